@@ -1,0 +1,63 @@
+"""Writing files so that a failure leaves earlier ones whole, and text stays text."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pybiomark._core.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_folder(folder: PathLike, replaces: Iterable[str] = ()) -> Iterator[Path]:
+    """Yield a scratch folder whose files move into `folder` once all are written.
+
+    Files named in `replaces` that were not written anew are removed, so none is left stale.
+    """
+    target = Path(folder)
+    try:
+        target.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target, prefix=".writing-") as scratch:
+            yield Path(scratch)
+            written = {file.name for file in Path(scratch).iterdir()}
+            for name in written:
+                Path(scratch, name).replace(target / name)
+            for name in set(replaces) - written:
+                (target / name).unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {target}: {error.strerror or error}. Choose another place."
+        ) from error
+
+
+@contextmanager
+def atomic_file(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path of the same name, which replaces `path` once it is written."""
+    with atomic_folder(Path(path).parent) as scratch:
+        yield scratch / Path(path).name
+
+
+def _inert(cell: Any) -> Any:
+    starts_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if starts_formula and len(cell) > 1 else cell
+
+
+def table_text(table: pd.DataFrame, separator: str = "\t") -> str:
+    """A result table as text. A cell that a spreadsheet would run gets a leading apostrophe."""
+    import pandas as pd
+
+    flat = table if isinstance(table.index, pd.RangeIndex) else table.reset_index()
+    texts = flat.select_dtypes(exclude=["number", "bool"]).columns
+    flat = flat.assign(**{str(name): flat[name].map(_inert) for name in texts})
+    return flat.rename(columns=_inert).to_csv(
+        sep=separator, index=False, float_format="%.6g", lineterminator="\n"
+    )

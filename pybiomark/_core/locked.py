@@ -1,0 +1,41 @@
+"""Fitted parameters as checked, immutable data that goes to JSON and back exactly."""
+
+import functools
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
+
+from pybiomark._core.arrays import Floats, Ints
+
+
+def _checked(values: Any, kinds: str, dtype: type, ndim: int) -> Any:
+    array = np.asarray(values)
+    if array.ndim != ndim or (array.size and array.dtype.kind not in kinds):
+        raise ValueError(f"expected {dtype.__name__} numbers in {ndim} dimension(s)")
+    if not np.isfinite(array).all():
+        raise ValueError("expected finite numbers")
+    return array.astype(dtype, copy=False)
+
+
+def _array_of(kinds: str, dtype: type, ndim: int) -> PlainValidator:
+    return PlainValidator(functools.partial(_checked, kinds=kinds, dtype=dtype, ndim=ndim))
+
+
+_as_lists = PlainSerializer(np.ndarray.tolist, when_used="json")
+FloatVector = Annotated[Floats, _array_of("fiu", np.float64, 1), _as_lists]
+FloatMatrix = Annotated[Floats, _array_of("fiu", np.float64, 2), _as_lists]
+IntVector = Annotated[Ints, _array_of("iu", np.int64, 1), _as_lists]
+IntMatrix = Annotated[Ints, _array_of("iu", np.int64, 2), _as_lists]
+
+
+class Locked(BaseModel):
+    """Part of a panel file. Subclasses check in a `model_validator` that their fields agree."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+def require(condition: Any, expectation: str) -> None:
+    """Fail validation unless `condition` holds."""
+    if not condition:
+        raise ValueError(f"expected {expectation}")

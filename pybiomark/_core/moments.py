@@ -1,0 +1,72 @@
+"""Per-gene statistics that many methods start from."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pybiomark._core.arrays import Floats, Ints
+
+_BLOCK_CELLS = 1 << 17
+
+
+def column_blocks(x: Floats) -> list[slice]:
+    """Runs of columns small enough that temporaries stay in the cache."""
+    width = max(64, _BLOCK_CELLS // max(1, len(x)))
+    return [slice(start, start + width) for start in range(0, x.shape[1], width)]
+
+
+@dataclass(frozen=True)
+class ClassMoments:
+    """Each class's size, and its mean and sum of squared deviations for each gene."""
+
+    counts: Ints
+    means: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, x: Floats, y: Ints) -> Self:
+        """From finite values, samples by genes, and class codes of which none is unused."""
+        counts = np.bincount(y)
+        means, squares = np.empty((2, len(counts), x.shape[1]))
+        for code in range(len(counts)):
+            rows = np.flatnonzero(y == code)
+            for block in column_blocks(x):
+                # Measuring from the first sample makes a constant gene's variance exactly zero.
+                deviations = x[rows, block] - x[rows[0], block]
+                shift = deviations.mean(axis=0)
+                deviations -= shift
+                means[code, block] = x[rows[0], block] + shift
+                squares[code, block] = np.einsum("ig,ig->g", deviations, deviations)
+        return cls(counts, means, squares)
+
+    @property
+    def grand_mean(self) -> Floats:
+        return self.means[0] + self.counts @ (self.means - self.means[0]) / self.counts.sum()
+
+    @property
+    def residual_df(self) -> int:
+        return int(self.counts.sum()) - len(self.counts)
+
+    @property
+    def within(self) -> Floats:
+        """The pooled variance: the mean square within classes."""
+        return self.squares.sum(axis=0) / max(1, self.residual_df)
+
+    @property
+    def between(self) -> Floats:
+        """The mean square between classes."""
+        return self.counts @ (self.means - self.grand_mean) ** 2 / (len(self.counts) - 1)
+
+    @property
+    def f(self) -> Floats:
+        """One-way F: zero for a constant gene, and vast for one constant within each class."""
+        between = self.between
+        return between / np.maximum(self.within, 1e-30 * between + 1e-300)
+
+
+def centre_and_spread(x: Floats) -> tuple[Floats, Floats]:
+    """Each gene's mean and standard deviation (divisor n; 1 if constant), to standardise with."""
+    moments = ClassMoments.of(x, np.zeros(len(x), dtype=np.int64))
+    spread = np.sqrt(moments.squares[0] / len(x))
+    return moments.means[0], np.where(spread > 0, spread, 1.0)

@@ -1,0 +1,50 @@
+"""The scikit-learn face shared by all classifiers."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark.classification.locked.base import LockedClassifier
+
+
+def training_arrays(estimator: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
+    """Finite float64 values and class codes from 0. Sets `classes_` and `n_features_in_`."""
+    x, labels = validate_data(estimator, X, y, dtype=np.float64)
+    check_classification_targets(labels)
+    estimator.classes_, codes = np.unique(labels, return_inverse=True)
+    if len(estimator.classes_) < 2:
+        raise InputError("The labels hold only one class; at least two are needed.")
+    return x, codes
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """Learns a `model_`, which makes every prediction and is what a panel stores."""
+
+    classes_: NDArray[Any]
+    model_: LockedClassifier
+
+    @abstractmethod
+    def _learn(self, x: Floats, y: Ints) -> LockedClassifier:
+        """Fit to checked values, which must not be overwritten, and class codes."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from samples by genes `X` and their labels `y`."""
+        self.model_ = self._learn(*training_arrays(self, X, y))
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The probability of each of `classes_`, for each sample."""
+        check_is_fitted(self)
+        return self.model_.probabilities(validate_data(self, X, dtype=np.float64, reset=False))
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The most probable class of each sample."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]

@@ -1,0 +1,1 @@
+"""Fitted classifiers as plain data. They need NumPy alone, so that predicting starts fast."""

@@ -1,0 +1,32 @@
+"""What every fitted classifier offers."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from pybiomark._core.arrays import Floats
+from pybiomark._core.locked import Locked
+
+
+class LockedClassifier(Locked):
+    """A fitted classifier. Each subclass has a `kind` field that names it in the panel file."""
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """The number of genes and the number of classes."""
+
+    @abstractmethod
+    def probabilities(self, x: Floats) -> Floats:
+        """Samples by classes. The call is the first largest; no row depends on another."""
+
+
+def softmax(scores: Floats) -> Floats:
+    """Each row of log-scale scores as probabilities."""
+    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def row_products(x: Floats, weights: Floats) -> Floats:
+    """`x @ weights.T`, but with the same last digit for a row alone as in a batch."""
+    return np.einsum("ig,kg->ik", np.ascontiguousarray(x), np.ascontiguousarray(weights))

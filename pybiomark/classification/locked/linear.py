@@ -1,0 +1,29 @@
+"""A classifier whose log-probabilities are linear in the genes."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from pybiomark._core.arrays import Floats
+from pybiomark._core.locked import FloatMatrix, FloatVector, require
+from pybiomark.classification.locked.base import LockedClassifier, row_products, softmax
+
+
+class Linear(LockedClassifier):
+    """The softmax of `weights` (classes by genes) times a sample, plus `intercepts`."""
+
+    kind: Literal["linear"] = "linear"
+    weights: FloatMatrix
+    intercepts: FloatVector
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require(len(self.weights) == len(self.intercepts), "an intercept for each class")
+        return self
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.weights.shape[1], self.weights.shape[0]
+
+    def probabilities(self, x: Floats) -> Floats:
+        return softmax(row_products(x, self.weights) + self.intercepts)

@@ -1,0 +1,1 @@
+"""The locked model and its file format."""

@@ -1,0 +1,1 @@
+"""HTML from result tables."""

@@ -1,0 +1,76 @@
+"""Which samples are held out when."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pybiomark._core.arrays import Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.messages import whole_number
+from pybiomark._core.parallel import spawn_seeds
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Row numbers to learn from and to predict. Each repeat holds every sample out once."""
+
+    train: Ints
+    test: Ints
+    repeat: int = 0
+
+
+def units_per_class(y: Ints, groups: Ints | None) -> Ints:
+    """How many independent units, groups or else samples, hold each class."""
+    return np.bincount(y if groups is None else np.unique(np.c_[y, groups], axis=0)[:, 0])
+
+
+def assign_folds(y: Ints, n_folds: int, seed: int, groups: Ints | None = None) -> Ints:
+    """A fold number for each sample, with classes spread evenly and groups kept together."""
+    rng = np.random.default_rng(seed)
+    if groups is None:
+        shuffled = rng.permutation(len(y))
+        fold_of = np.empty(len(y), dtype=np.int64)
+        fold_of[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % n_folds
+        return fold_of
+    group_of = np.unique(groups, return_inverse=True)[1]
+    share = np.zeros((group_of.max() + 1, y.max() + 1))
+    np.add.at(share, (group_of, y), 1 / np.bincount(y)[y])
+    held, fold_of = np.zeros((n_folds, share.shape[1])), np.empty(len(share), dtype=np.int64)
+    shuffled = rng.permutation(len(share))
+    # The weightiest groups go first, each to the fold that has least of its classes.
+    for group in shuffled[np.argsort(-share[shuffled].max(axis=1), kind="stable")]:
+        fold_of[group] = np.lexsort((held.sum(axis=1), held @ share[group]))[0]
+        held[fold_of[group]] += share[group]
+    return fold_of[group_of]
+
+
+def make_folds(
+    y: Ints,
+    *,
+    cohort: Ints | None = None,
+    groups: Ints | None = None,
+    n_folds: int = 5,
+    n_repeats: int = 1,
+    random_state: int | None = 0,
+) -> list[Fold]:
+    """Stratified folds, or with `cohort` one fold for each cohort.
+
+    No group is ever on both sides: where one spans cohorts, its other samples leave the training
+    part. There are fewer than `n_folds` folds if a class has fewer units.
+    """
+    rows = np.arange(len(y))
+    if cohort is not None:
+        unit = rows if groups is None else groups
+        return [
+            Fold(rows[~np.isin(unit, unit[cohort == left_out])], rows[cohort == left_out])
+            for left_out in np.unique(cohort)
+        ]
+    n_folds = min(whole_number(n_folds, "n_folds", 2), int(units_per_class(y, groups).min()))
+    if n_folds < 2:
+        raise InputError("Cross-validation needs at least two independent samples of each class.")
+    seeds = spawn_seeds(random_state, whole_number(n_repeats, "n_repeats"))
+    return [
+        Fold(rows[fold_of != fold], rows[fold_of == fold], repeat)
+        for repeat, fold_of in enumerate(assign_folds(y, n_folds, seed, groups) for seed in seeds)
+        for fold in np.unique(fold_of)
+    ]

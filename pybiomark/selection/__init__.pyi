@@ -1,0 +1,1 @@
+from .f_test import FTestSelector as FTestSelector
