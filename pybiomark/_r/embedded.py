@@ -1,0 +1,143 @@
+"""R inside Python, through rpy2."""
+
+import ctypes
+import functools
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import warnings
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pybiomark._core.errors import RError, RUnavailableError
+from pybiomark._r import sources
+from pybiomark._r.wire import Node
+
+INSTALL_RPY2 = "Install it with: pip install 'pybiomark[r]'"
+_REBUILD_RPY2 = (
+    "Build it for this R with: pip install --force-reinstall --no-cache-dir --no-binary "
+    "rpy2-rinterface 'rpy2-rinterface!=3.6.6,!=3.6.7'"
+)
+_starting = threading.Lock()
+
+
+def r_home() -> Path:
+    """The folder of the R to use. Checked first, since R ends the process if it is wrong."""
+    if named := os.environ.get("R_HOME"):
+        if not Path(named, "library", "base", "R", "base").is_file():
+            raise RUnavailableError(
+                f"R_HOME is {named}, which holds no R. Use the R on the PATH with: unset R_HOME"
+            )
+        return Path(named)
+    program = shutil.which("R")
+    if program is None:
+        raise RUnavailableError(
+            "R is not on the PATH. Install it from https://cloud.r-project.org, or on Debian and "
+            "Ubuntu with: sudo apt-get install r-base-dev"
+        )
+    asked = subprocess.run([program, "RHOME"], capture_output=True, text=True, check=False)
+    home = Path(asked.stdout.strip())
+    if not (home / "library" / "base" / "R" / "base").is_file():
+        raise RUnavailableError(f"{program} does not lead to a working R. Install R again.")
+    return home
+
+
+def _check_library(home: Path) -> None:
+    """A compiled rpy2 brings the R that it was built for, which crashes on another R's files."""
+    from rpy2.situation import get_rlib_path
+
+    if sys.platform != "linux":
+        return
+    try:
+        ctypes.CDLL(get_rlib_path(str(home), "Linux"), mode=os.RTLD_NOLOAD)
+    except OSError:
+        raise RUnavailableError(
+            f"rpy2 was built for another R than that in {home}. {_REBUILD_RPY2}"
+        ) from None
+
+
+@functools.cache
+def _start() -> Any:
+    """Start R, unless the user already has, and return the door to our R code."""
+    home = r_home()
+    if find_spec("rpy2") is None:
+        raise RUnavailableError(f"rpy2, which runs R inside Python, is missing. {INSTALL_RPY2}")
+    try:
+        from rpy2 import rinterface
+    except Exception as error:
+        raise RUnavailableError(f"rpy2 cannot load R ({error}). {_REBUILD_RPY2}") from error
+    with rinterface.openrlib.rlock:
+        if not rinterface.embedded.isinitialized():
+            _check_library(home)
+            rinterface.embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore"))
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "R is not initialized by the main thread")
+                rinterface.initr(interactive=False)
+        load = rinterface.evalr(sources.LOADER, envir=rinterface.baseenv)
+        return load(str(sources.FOLDER))
+
+
+def exchange(request: Node) -> Node:
+    """Hand a request to R, and return its reply."""
+    with _starting:
+        answer = _start()
+    from rpy2 import rinterface
+
+    # R objects are made and released under the lock alone: none outlives it, even in a traceback.
+    with rinterface.openrlib.rlock:
+        try:
+            return _from_r(answer(_to_r(request)))
+        except rinterface.embedded.RRuntimeError as error:
+            problem = str(error).strip()
+    raise RError(f"R stopped: {problem}")
+
+
+def _memory_of(vector: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """A view of an R vector's numbers, valid while the vector is held."""
+    from rpy2.rinterface import RTYPES, openrlib
+
+    pointer, dtype = {
+        RTYPES.REALSXP: (openrlib.REAL, np.dtype(np.float64)),
+        RTYPES.INTSXP: (openrlib.INTEGER, np.dtype(np.int32)),
+        RTYPES.RAWSXP: (openrlib.RAW, np.dtype(np.uint8)),
+    }[vector.typeof]
+    memory = openrlib.ffi.buffer(pointer(vector.__sexp__._cdata), len(vector) * dtype.itemsize)
+    return np.frombuffer(memory, dtype).reshape(shape, order="F")
+
+
+def _to_r(part: Any) -> Any:
+    from rpy2.rinterface import IntSexpVector, ListSexpVector, StrSexpVector, baseenv
+
+    if isinstance(part, str):
+        return StrSexpVector([part])
+    if isinstance(part, list):
+        return ListSexpVector([_to_r(item) for item in part])
+    if isinstance(part, dict):
+        items = _to_r(list(part.values()))
+        items.names = StrSexpVector(list(part))
+        return items
+    values = np.asarray(part)
+    mode = {"f": "double", "i": "integer", "u": "raw"}[values.dtype.kind]
+    vector = baseenv["vector"](mode, float(values.size))
+    np.copyto(_memory_of(vector, values.shape), values)
+    if values.ndim > 1:
+        vector.do_slot_assign("dim", IntSexpVector(values.shape))
+    return vector
+
+
+def _from_r(part: Any) -> Any:
+    from rpy2.rinterface import NULL, RTYPES
+
+    if part.typeof == RTYPES.STRSXP:
+        return part[0]
+    if part.typeof == RTYPES.VECSXP:
+        items = [_from_r(item) for item in part]
+        return items if part.names is NULL else dict(zip(part.names, items, strict=True))
+    if part.typeof == RTYPES.RAWSXP:
+        return _memory_of(part, (len(part),)).tobytes()
+    return _memory_of(part, tuple(part.do_slot("dim"))).copy(order="F")
