@@ -1,0 +1,100 @@
+"""Gene identifiers as text, and their translation through a user's table."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from pybiomark._core.errors import InputError
+from pybiomark._core.messages import listed, one_of
+
+GeneSets = Mapping[str, Any]
+"""Identifiers by set name, as `pybiomark.io.read_gmt` gives them."""
+_SEPARATOR = r"\s*(?:///|;)\s*"
+
+
+def _text(identifier: Any) -> str:
+    # A column of Entrez ids with gaps is read as floats.
+    is_whole = isinstance(identifier, float) and identifier.is_integer()
+    return str(int(identifier) if is_whole else identifier).strip()
+
+
+def as_texts(identifiers: Any) -> list[str]:
+    """Identifiers as text, in order and without gaps. A lone identifier is a list of one."""
+    if isinstance(identifiers, str) or not isinstance(identifiers, Iterable):
+        identifiers = [identifiers]
+    return [
+        name.strip() if isinstance(name, str) else _text(name)
+        for name in identifiers
+        if isinstance(name, str) or not pd.isna(name)
+    ]
+
+
+def one_a_row(column: pd.Series) -> pd.Series:
+    """A row for each identifier in cells such as `A;B;A` or `A /// B`. The index is repeated."""
+    known = column.dropna()
+    texts = pd.Series(as_texts(known), index=known.index, dtype=object)
+    split = texts.str.split(_SEPARATOR, regex=True).explode()
+    split = split[~split.isin(["", "---", "NA"])]
+    return split[~pd.MultiIndex.from_arrays([split.index, split]).duplicated()]
+
+
+def checked_sets(gene_sets: GeneSets) -> dict[str, list[str]]:
+    """Each set as a list of distinct identifiers."""
+    if not isinstance(gene_sets, Mapping) or not gene_sets:
+        raise InputError(
+            "gene_sets must hold the genes of at least one set, by set name. "
+            "Read a GMT file with pybiomark.io.read_gmt."
+        )
+    return {str(name): list(dict.fromkeys(as_texts(genes))) for name, genes in gene_sets.items()}
+
+
+def translation(
+    table: pd.DataFrame, source: str | None = None, target: str | None = None
+) -> dict[str, list[str]]:
+    """Every `target` identifier of each `source` identifier; by default, the first two columns."""
+    if table.shape[1] < 2:
+        table = table.reset_index(drop=isinstance(table.index, pd.RangeIndex))
+    if table.shape[1] < 2:
+        raise InputError("A table of identifiers needs two columns: from, and to.")
+    if source is None:
+        source = next(name for name in table.columns if name != target)
+    if target is None:
+        target = next(name for name in table.columns if name != source)
+    rows = table.reset_index(drop=True)
+    sides = [one_a_row(rows[one_of(name, rows.columns, "column")]) for name in (source, target)]
+    pairs = sides[0].to_frame("source").join(sides[1].rename("target"), how="inner")
+    found: dict[str, list[str]] = {}
+    for old, new in pairs.drop_duplicates().itertuples(index=False):
+        found.setdefault(old, []).append(new)
+    return found
+
+
+def map_identifiers(
+    gene_sets: GeneSets,
+    table: pd.DataFrame,
+    source: str | None = None,
+    target: str | None = None,
+) -> dict[str, list[str]]:
+    """Translate gene sets, for example from Entrez ids to symbols or from mouse to human.
+
+    An identifier with several partners gives them all; one with none is left out.
+
+    Args:
+        gene_sets: Identifiers by set name.
+        table: A row for each pair of identifiers.
+        source: The column with the sets' kind of identifier. Default: the first.
+        target: The column with the data's kind. Default: the second.
+    """
+    sets, partners = checked_sets(gene_sets), translation(table, source, target)
+    mapped = {
+        name: list(dict.fromkeys(new for old in genes for new in partners.get(old, ())))
+        for name, genes in sets.items()
+    }
+    if not any(mapped.values()):
+        examples = listed((gene for genes in sets.values() for gene in genes[:4]), 4)
+        raise InputError(
+            f"The table translates none of the sets' identifiers ({examples}); it translates "
+            f"from {listed(partners, 4)}. Put the sets' kind of identifier in its first column."
+        )
+    return mapped
