@@ -1,0 +1,123 @@
+"""Logistic regression along a falling L1 or elastic-net penalty."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.moments import centre_and_spread, column_blocks
+
+
+@dataclass(frozen=True)
+class StandardGenes:
+    """Standardised values with genes as `rows`, and the `centre` and `spread` that made them."""
+
+    rows: Floats
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def of(cls, x: Floats) -> Self:
+        centre, spread = centre_and_spread(x)
+        rows = np.empty(x.shape[::-1])
+        for block in column_blocks(x):
+            rows[block] = ((x[:, block] - centre[block]) / spread[block]).T
+        return cls(rows, centre, spread)
+
+
+@dataclass(frozen=True)
+class LogisticPath:
+    """The fits at each penalty. Two classes have one row of coefficients; more have one each."""
+
+    penalties: Floats
+    entered: Ints
+    """The genes that were ever in the model, in order of entry."""
+    coefficients: Floats
+    """Penalties by rows by `entered`, for standardised genes."""
+    intercepts: Floats
+    scores: Floats
+    """Penalties by rows by samples, those of zero weight included."""
+    entry: Floats
+    """For each gene, the penalty at which it entered; for the others, their last gradient on
+    the same scale, which says how near they came."""
+
+    @property
+    def order(self) -> Ints:
+        """All genes: those that entered, as they did, and then the nearest to entering."""
+        by_entry = np.argsort(-self.entry, kind="stable")
+        return np.concatenate([self.entered, by_entry[~np.isin(by_entry, self.entered)]])
+
+
+def sample_weights(y: Ints, balanced: bool) -> Floats:
+    """Equal weights for the samples or, if `balanced`, for the classes."""
+    return 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
+
+
+def logistic_path(
+    genes: Floats,
+    y: Ints,
+    weights: Floats,
+    *,
+    l1_ratio: float = 1.0,
+    penalties: Floats | None = None,
+    n_penalties: int = 50,
+    max_genes: int | None = None,
+    tolerance: float = 1e-7,
+) -> LogisticPath:
+    """Minimise the mean log loss plus `penalty * (l1_ratio * |w|_1 + (1 - l1_ratio) * |w|^2 / 2)`.
+
+    Args:
+        genes: Genes by samples, as in `StandardGenes.rows`.
+        y: Class codes from 0. Each class needs some weight.
+        weights: Of the samples. A sample of zero weight is predicted but not learned from.
+        l1_ratio: The share of the L1 penalty, above 0 and at most 1.
+        penalties: Falling. Default: from the least that admits no gene to a hundredth of it.
+        n_penalties: The length of that default.
+        max_genes: Stop once this many have entered.
+        tolerance: On the fall in the loss that a further step would bring.
+    """
+    from pybiomark._kernels.logistic import solve
+
+    if not 0 < l1_ratio <= 1:
+        raise InputError(f"l1_ratio must be above 0 and at most 1, not {l1_ratio!r}.")
+    weights = weights / weights.sum()
+    is_binary = y.max() == 1
+    targets = (y == np.arange(int(is_binary), y.max() + 1)[:, None]).astype(np.float64)
+    shares = targets @ weights
+    coefs = np.zeros((len(targets), len(genes) + 1))
+    coefs[:, -1] = np.log(shares / (1 - shares) if is_binary else shares)
+    scores = np.repeat(coefs[:, -1:], len(y), axis=1)
+    pulls = np.abs(np.einsum("gi,ki->kg", genes, weights * (targets - shares[:, None]))).max(axis=0)
+    previous = max(pulls.max(), 1e-9) * (1 + 1e-9)
+    if penalties is None:
+        penalties = previous / l1_ratio * 0.01 ** np.linspace(0, 1, n_penalties)
+
+    entry, entered, fits = np.zeros(len(genes)), np.empty(0, dtype=np.int64), []
+    for penalty in penalties:
+        lasso, ridge = float(penalty * l1_ratio), float(penalty * (1 - l1_ratio))
+        # The strong rule: a gradient seldom changes faster than the penalty does.
+        is_working = pulls > max(2 * lasso - previous, 0.8 * lasso)
+        is_working[entered] = True
+        solve(genes, targets, weights, coefs, scores, pulls, is_working, lasso, ridge, tolerance)
+        fresh = np.flatnonzero(is_working & (entry == 0))
+        sizes = np.abs(coefs[:, fresh]).max(axis=0)
+        fresh = fresh[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1e-12)]]
+        entry[fresh], entered, previous = penalty, np.append(entered, fresh), lasso
+        fits.append((coefs[:, entered], coefs[:, -1].copy(), scores.copy()))
+        if max_genes is not None and len(entered) >= max_genes:
+            break
+    values, intercepts, all_scores = zip(*fits, strict=True)
+    coefficients = np.zeros((len(fits), len(targets), len(entered)))
+    for padded, value in zip(coefficients, values, strict=True):
+        padded[:, : value.shape[1]] = value
+    entry = np.where(entry > 0, entry, np.minimum(pulls, previous) / l1_ratio)
+    return LogisticPath(
+        penalties[: len(fits)],
+        entered,
+        coefficients,
+        np.array(intercepts),
+        np.array(all_scores),
+        entry,
+    )

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit, softmax
+from sklearn.linear_model import LogisticRegression
+
+from pybiomark._core.errors import InputError
+from pybiomark.classification.l1_logistic import L1Logistic
+from pybiomark.classification.logistic_path import StandardGenes, logistic_path
+from pybiomark.selection.l1_logistic import L1LogisticSelector
+from tests.support import simulate
+
+
+def arrays(**options):
+    adata = simulate(**options)
+    return adata.X, np.unique(adata.obs["class"], return_inverse=True)[1]
+
+
+@pytest.mark.parametrize("l1_ratio", [1.0, 0.4])
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_path_matches_scikit_learn(n_classes, l1_ratio):
+    x, y = arrays(n_genes=25, n_classes=n_classes, effect=1.0)
+    genes, weights = StandardGenes.of(x).rows, np.random.default_rng(0).uniform(0.5, 2, len(y))
+    path = logistic_path(genes, y, weights, l1_ratio=l1_ratio, tolerance=1e-13)
+    peer = LogisticRegression(
+        C=1 / (path.penalties[20] * weights.sum()),
+        l1_ratio=l1_ratio,
+        solver="saga",
+        tol=1e-9,
+        max_iter=20_000,
+        random_state=0,
+    ).fit(genes.T, y, sample_weight=weights)
+    ours = np.zeros_like(peer.coef_)
+    ours[:, path.entered] = path.coefficients[20]
+    np.testing.assert_allclose(ours, peer.coef_, atol=1e-4)
+    assert not path.coefficients[0].any() and path.coefficients[1].any()
+
+
+@given(st.integers(0, 999), st.integers(2, 4), st.integers(4, 30), st.integers(1, 80))
+def test_every_fit_is_optimal_with_ties_twins_and_constants(seed, n_classes, n_samples, n_genes):
+    x = np.random.default_rng(seed).standard_cauchy((n_samples, n_genes)).round()
+    y = np.arange(n_samples) % n_classes
+    genes = StandardGenes.of(np.c_[x, x[:, :1], np.full(n_samples, 1e9)]).rows
+    path = logistic_path(genes, y, np.ones(n_samples), n_penalties=8, tolerance=1e-11)
+    for penalty, coefs, intercepts in zip(
+        path.penalties, path.coefficients, path.intercepts, strict=True
+    ):
+        scores = coefs @ genes[path.entered] + intercepts[:, None]
+        chances = expit(scores) if n_classes == 2 else softmax(scores, axis=0)
+        pulls = (np.eye(n_classes)[-len(scores) :, y] - chances) @ genes.T / n_samples
+        assert np.abs(pulls).max() <= penalty + 1e-4
+        used = np.abs(coefs) > 1e-9
+        np.testing.assert_allclose(
+            pulls[:, path.entered][used], penalty * np.sign(coefs[used]), atol=1e-4
+        )
+    assert sorted(path.order) == list(range(n_genes + 2))
+
+
+def test_samples_without_weight_teach_nothing():
+    x, y = arrays()
+    genes, weights = StandardGenes.of(x).rows, (np.arange(60) < 40).astype(float)
+    lied = np.where(weights > 0, y, 1 - y)
+    first, second = (logistic_path(genes, labels, weights).scores for labels in (y, lied))
+    np.testing.assert_array_equal(first, second)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_tuned_model_predicts_new_samples_in_any_units(n_classes):
+    x, y = arrays(n_samples=300, n_classes=n_classes)
+    model = L1Logistic().fit(x[:60], y[:60])
+    assert model.score(x[60:], y[60:]) > 0.85
+    rescaled = L1Logistic().fit(1e6 * x[:60] + 1e9, y[:60]).predict_proba(1e6 * x[60:] + 1e9)
+    np.testing.assert_allclose(rescaled, model.predict_proba(x[60:]), atol=1e-3)
+    fixed = L1Logistic(penalty=model.penalty_).fit(x[:60], y[:60])
+    np.testing.assert_allclose(fixed.coef_, model.coef_, atol=0.02)
+
+
+def test_a_class_of_one_sample_and_a_bad_penalty():
+    x, y = np.array([[0.0], [1], [5]]), [0, 0, 1]
+    assert L1Logistic().fit(x, y).predict(x).tolist() == y
+    with pytest.raises(InputError, match="penalty"):
+        L1Logistic(penalty=0).fit(x, y)
+
+
+def test_selector_finds_the_planted_genes_and_is_nested():
+    x, y = arrays(n_samples=120)
+    wide = L1LogisticSelector(n_genes=150).fit(x, y)
+    assert set(wide.subset(6)) == set(range(6)) and wide.get_support().sum() == 150
+    assert list(L1LogisticSelector(n_genes=4).fit(x, y).subset(4)) == list(wide.subset(4))
+    assert (np.diff(wide.scores_[wide.order_]) <= 0).all()
+    tuned = L1LogisticSelector(n_genes=None).fit(x, y).get_support()
+    np.testing.assert_array_equal(tuned, L1Logistic().fit(x, y).coef_[0] != 0)
