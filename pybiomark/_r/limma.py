@@ -1,0 +1,98 @@
+"""limma on plain arrays, samples by genes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._r.bridge import call
+
+
+class LimmaFit(NamedTuple):
+    """Moderated statistics. Vectors have a value for each tested gene; matrices a row."""
+
+    tested: Ints
+    """The columns tested: all, except genes with too few counts."""
+    mean: Floats
+    f: Floats
+    """The moderated F statistic of all contrasts together."""
+    f_p: Floats
+    f_p_adjusted: Floats
+    """By Benjamini and Hochberg's method, as is `p_adjusted`."""
+    effect: Floats
+    """The value of each contrast."""
+    error: Floats
+    """Its moderated standard error."""
+    t: Floats
+    p: Floats
+    p_adjusted: Floats
+    log_odds: Floats
+    df: Floats
+    correlation: float | None
+    """The consensus correlation within blocks."""
+
+
+def moderated_test(
+    x: Floats,
+    design: Floats,
+    contrasts: Floats,
+    *,
+    weights: Floats | None = None,
+    block: Ints | None = None,
+    is_counts: bool = False,
+    trend: bool = False,
+    robust: bool = False,
+    correlation_genes: int | None = None,
+    quiet: bool = False,
+) -> LimmaFit:
+    """`lmFit`, `contrasts.fit` and `eBayes`.
+
+    Args:
+        x: Log-scale values, which may have gaps, or counts.
+        design: Samples by terms, of full rank.
+        contrasts: Terms by contrasts.
+        weights: A precision weight for each value.
+        block: Codes of correlated samples, for `duplicateCorrelation`.
+        is_counts: Run edgeR's `filterByExpr` and TMM, and then `voom`, first.
+        trend: Let the prior variance depend on the mean.
+        robust: Keep outlying variances from shaping the prior.
+        correlation_genes: Estimate the correlation within blocks from only so many genes.
+        quiet: Drop limma's warnings.
+    """
+    return LimmaFit(
+        **call(
+            "limma_quiet_test" if quiet else "limma_test",
+            values=x.T,
+            design=design,
+            contrasts=contrasts,
+            weights=None if weights is None else weights.T,
+            block=block,
+            is_counts=is_counts,
+            trend=trend,
+            robust=robust,
+            correlation_genes=correlation_genes,
+        )
+    )
+
+
+def indicators(codes: Ints) -> Floats:
+    """A column of zeros and ones for each code that occurs."""
+    return (codes[:, None] == np.unique(codes)).astype(np.float64)
+
+
+def moderated_f(x: Floats, y: Ints) -> LimmaFit:
+    """The moderated F test that all classes have one mean: see `f`, `f_p` and `f_p_adjusted`."""
+    design = indicators(y)
+    means = np.eye(design.shape[1])
+    return moderated_test(x, design, means[:, 1:] - means[:, :1])
+
+
+def normalise_between_arrays(x: Floats, method: str) -> Floats:
+    """`normalizeBetweenArrays`."""
+    return call("limma_normalise", values=x.T, method=method).T
+
+
+def voom(counts: Floats, design: Floats, *, tmm: bool) -> tuple[Floats, Floats]:
+    """Log2 counts per million, and their precision weights."""
+    voomed = call("limma_voom", counts=counts.T, design=design, tmm=tmm)
+    return voomed["values"].T, voomed["weights"].T

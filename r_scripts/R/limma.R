@@ -1,0 +1,83 @@
+# limma on plain matrices, genes in rows. Designs and contrasts arrive as numbers, so that no
+# label is ever parsed as R code.
+
+limma_normalise <- function(values, method) {
+  need_package("limma")
+  limma::normalizeBetweenArrays(values, method = method)
+}
+
+# Counts with their library sizes. `filter` drops genes too low to test under `design`.
+limma_counts <- function(counts, design, tmm, filter) {
+  need_package("edgeR")
+  rownames(counts) <- seq_len(nrow(counts))
+  counted <- edgeR::DGEList(counts)
+  if (filter) {
+    is_kept <- edgeR::filterByExpr(counted, design)
+    if (sum(is_kept) < 2) {
+      refuse(
+        "Fewer than two genes have counts high enough to test. ",
+        "If the values are not counts, name their scale."
+      )
+    }
+    counted <- counted[is_kept, , keep.lib.sizes = FALSE]
+  }
+  if (tmm) edgeR::calcNormFactors(counted) else counted
+}
+
+limma_voom <- function(counts, design, tmm) {
+  need_package("limma")
+  voomed <- limma::voom(limma_counts(counts, design, tmm, filter = FALSE), design)
+  list(values = voomed$E, weights = voomed$weights)
+}
+
+# The consensus correlation within blocks, from at most `most_genes` evenly spaced genes.
+limma_correlation <- function(values, design, block, most_genes = NULL) {
+  need_package("statmod")
+  if (!is.null(most_genes) && nrow(values) > most_genes) {
+    values <- values[round(seq(1, nrow(values), length.out = most_genes)), ]
+  }
+  found <- limma::duplicateCorrelation(values, design, block = block)$consensus.correlation
+  if (is.finite(found)) found else 0
+}
+
+limma_test <- function(values, design, contrasts, weights = NULL, block = NULL, is_counts = FALSE,
+                       trend = FALSE, robust = FALSE, correlation_genes = NULL) {
+  need_package("limma")
+  if (robust) need_package("statmod")
+  tested <- seq_len(nrow(values))
+  if (is_counts) {
+    counted <- limma_counts(values, design, tmm = TRUE, filter = TRUE)
+    tested <- as.integer(rownames(counted))
+    values <- limma::voom(counted, design)
+    if (!is.null(block)) {
+      # The weights and the correlation depend on each other, so each is estimated twice.
+      first <- limma_correlation(values, design, block, correlation_genes)
+      values <- limma::voom(counted, design, block = block, correlation = first)
+    }
+  } else if (!is.null(weights)) {
+    values <- methods::new("EList", list(E = values, weights = weights))
+  }
+  correlation <- if (!is.null(block)) limma_correlation(values, design, block, correlation_genes)
+  fit <- limma::lmFit(values, design, block = block, correlation = correlation)
+  fit <- limma::eBayes(limma::contrasts.fit(fit, contrasts), trend = trend, robust = robust)
+  adjusted <- fit$p.value
+  adjusted[] <- apply(fit$p.value, 2, stats::p.adjust, method = "BH")
+  list(
+    tested = tested - 1L,
+    mean = fit$Amean,
+    f = fit$F,
+    f_p = fit$F.p.value,
+    f_p_adjusted = stats::p.adjust(fit$F.p.value, method = "BH"),
+    effect = fit$coefficients,
+    error = sqrt(fit$s2.post) * fit$stdev.unscaled,
+    t = fit$t,
+    p = fit$p.value,
+    p_adjusted = adjusted,
+    log_odds = fit$lods,
+    df = fit$df.total,
+    correlation = if (!is.null(block)) scalar(correlation)
+  )
+}
+
+# For ranking inside folds, where limma's remarks on single genes would be repeated many times.
+limma_quiet_test <- function(...) suppressWarnings(limma_test(...))
