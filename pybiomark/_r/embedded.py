@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import mmap
 import os
 import shutil
 import subprocess
@@ -23,6 +24,7 @@ _REBUILD_RPY2 = (
     "Build it for this R with: pip install --force-reinstall --no-cache-dir --no-binary "
     "rpy2-rinterface 'rpy2-rinterface!=3.6.6,!=3.6.7'"
 )
+_HUGE_PAGE = 1 << 21
 _starting = threading.Lock()
 
 
@@ -110,9 +112,39 @@ def _memory_of(vector: Any, shape: tuple[int, ...]) -> np.ndarray:
     return np.frombuffer(memory, dtype).reshape(shape, order="F")
 
 
-def _to_r(part: Any) -> Any:
-    from rpy2.rinterface import IntSexpVector, ListSexpVector, StrSexpVector, baseenv
+def is_r_object(value: Any) -> bool:
+    """Whether rpy2 made `value`."""
+    return "rpy2.rinterface" in sys.modules and hasattr(value, "__sexp__")
 
+
+def _allocate(values: np.ndarray) -> Any:
+    """An R vector with room for `values`."""
+    from rpy2.rinterface import RTYPES, FloatSexpVector, baseenv, openrlib
+    from rpy2.rinterface_lib._rinterface_capi import SexpCapsule
+
+    mode = {"f": "double", "i": "integer", "u": "raw"}[values.dtype.kind]
+    is_large = mode == "double" and values.size * 8 > 2 * _HUGE_PAGE
+    if not is_large or sys.platform != "linux" or baseenv["mem.maxVSize"]()[0] < np.inf:
+        return baseenv["vector"](mode, float(values.size))
+    # Page faults are most of the cost of a large copy, so ask for huge pages as NumPy does, before
+    # anything touches the memory. R could not report a failure here; NumPy's trial does.
+    np.empty(values.size)
+    vector = FloatSexpVector(SexpCapsule(openrlib.rlib.Rf_allocVector(RTYPES.REALSXP, values.size)))
+    start = _memory_of(vector, (values.size,)).ctypes.data
+    skipped = -start % mmap.PAGESIZE
+    ctypes.CDLL(None).madvise(
+        ctypes.c_void_p(start + skipped),
+        ctypes.c_size_t(values.size * 8 - skipped),
+        mmap.MADV_HUGEPAGE,
+    )
+    return vector
+
+
+def _to_r(part: Any) -> Any:
+    from rpy2.rinterface import IntSexpVector, ListSexpVector, Sexp, StrSexpVector
+
+    if isinstance(part, Sexp):
+        return part
     if isinstance(part, str):
         return StrSexpVector([part])
     if isinstance(part, list):
@@ -122,8 +154,7 @@ def _to_r(part: Any) -> Any:
         items.names = StrSexpVector(list(part))
         return items
     values = np.asarray(part)
-    mode = {"f": "double", "i": "integer", "u": "raw"}[values.dtype.kind]
-    vector = baseenv["vector"](mode, float(values.size))
+    vector = _allocate(values)
     np.copyto(_memory_of(vector, values.shape), values)
     if values.ndim > 1:
         vector.do_slot_assign("dim", IntSexpVector(values.shape))
@@ -133,6 +164,10 @@ def _to_r(part: Any) -> Any:
 def _from_r(part: Any) -> Any:
     from rpy2.rinterface import NULL, RTYPES
 
+    if part.typeof == RTYPES.S4SXP:
+        from rpy2.robjects.methods import RS4
+
+        return RS4(part)
     if part.typeof == RTYPES.STRSXP:
         return part[0]
     if part.typeof == RTYPES.VECSXP:

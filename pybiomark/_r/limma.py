@@ -80,6 +80,19 @@ def indicators(codes: Ints) -> Floats:
     return (codes[:, None] == np.unique(codes)).astype(np.float64)
 
 
+def independent_columns(design: Floats) -> list[int]:
+    """The columns that the ones before them do not determine."""
+    basis = np.empty((len(design), 0))
+    independent = []
+    for number, column in enumerate(design.T):
+        rest = column - basis @ (basis.T @ column)
+        # The tolerance is that of R's lm.fit.
+        if (length := np.linalg.norm(rest)) > 1e-7 * np.linalg.norm(column):
+            basis = np.column_stack([basis, rest / length])
+            independent.append(number)
+    return independent
+
+
 def moderated_f(x: Floats, y: Ints) -> LimmaFit:
     """The moderated F test that all classes have one mean: see `f`, `f_p` and `f_p_adjusted`."""
     design = indicators(y)

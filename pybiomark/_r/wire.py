@@ -6,6 +6,7 @@ nodes, or lists of nodes. `r_scripts/R/wire.R` is the other end.
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,21 +18,30 @@ from pybiomark._core.errors import InputError
 Node = dict[str, Any]
 
 _NA_INTEGER = np.iinfo(np.int32).min
-_EXACT_IN_DOUBLE = 2**53
+EXACT_IN_DOUBLE = 2**53
 _NUMBERS_AS = {"boolean": "boolean", "integer": "Int64", "floating": "float64"}
+
+
+@dataclass(frozen=True)
+class Untouched:
+    """An object of either language, which the other only passes along."""
+
+    value: Any
 
 
 def encode(value: Any) -> Node:
     """The node for a value. Raises TypeError if R has nothing like it."""
     if value is None:
         return {"type": "null"}
+    if isinstance(value, Untouched):
+        return {"type": "untouched", "object": value.value}
     if isinstance(value, os.PathLike):
         return encode(os.fspath(value))
     if isinstance(value, Mapping):
-        return encode_list(value.values()) | {"names": _text([str(key) for key in value])}
+        return _list(value.values()) | {"names": _text([str(key) for key in value])}
     if isinstance(value, pd.DataFrame):
         is_numbered = value.index.equals(pd.RangeIndex(len(value)))
-        return encode_list(column for _, column in value.items()) | {
+        return _list(column for _, column in value.items()) | {
             "type": "frame",
             "names": _text(value.columns.astype(str)),
             "rows": encode(len(value)) if is_numbered else _text(value.index.astype(str)),
@@ -41,12 +51,7 @@ def encode(value: Any) -> Node:
     if types.is_scalar(value):
         return _vector(pd.Series([value]))
     if isinstance(value, list | tuple):
-        kinds = {type(item) for item in value if item is not None}
-        is_flat = kinds and all(item is None or types.is_scalar(item) for item in value)
-        is_mixed = "mixed" in types.infer_dtype(value).replace("mixed-integer-float", "")
-        if not is_flat or is_mixed:
-            return encode_list(value)
-        return _vector(pd.Series(value, dtype=object))
+        return _vector(pd.Series(value, dtype=object)) if is_vector(value) else _list(value)
     if isinstance(value, np.ndarray) and value.ndim > 1:
         if value.dtype.kind == "f":
             return {"type": "double", "values": value}
@@ -59,8 +64,13 @@ def encode(value: Any) -> Node:
     raise TypeError(f"R has nothing like a {type(value).__name__}")
 
 
-def encode_list(items: Any) -> Node:
-    """The node for an R list, even if its items could form a vector."""
+def is_vector(items: Any) -> bool:
+    """Whether the items are scalars of one kind, not all missing."""
+    kind = types.infer_dtype(pd.Series(items, dtype=object).dropna())
+    return kind not in ("mixed", "mixed-integer", "empty", "unknown-array")
+
+
+def _list(items: Any) -> Node:
     return {"type": "list", "items": [encode(item) for item in items]}
 
 
@@ -78,9 +88,8 @@ def _vector(values: pd.Series) -> Node:
     if types.is_bool_dtype(values):
         return {"type": "logical", "values": _integers(values)}
     if types.is_integer_dtype(values):
-        known = values.dropna()
-        largest = max(-int(known.min()), int(known.max())) if len(known) else 0
-        if largest > _EXACT_IN_DOUBLE:
+        largest = max(-int(values.min()), int(values.max())) if values.count() else 0
+        if largest > EXACT_IN_DOUBLE:
             return _text(values.astype("string"))
         if largest < -_NA_INTEGER:
             return {"type": "integer", "values": _integers(values)}
@@ -113,6 +122,8 @@ def _typed(objects: pd.Series) -> pd.Series:
 
 
 def _integers(values: pd.Series) -> np.ndarray:
+    if isinstance(values.dtype, np.dtype):
+        return values.to_numpy(np.int32)
     return values.astype("Int32").to_numpy(np.int32, na_value=_NA_INTEGER)
 
 
@@ -233,6 +244,7 @@ def _decode_scalar(node: Node) -> Any:
 
 _DECODERS: dict[str, Callable[[Node], Any]] = {
     "null": lambda node: None,
+    "untouched": lambda node: node["object"],
     "double": _decode_doubles,
     "integer": _decode_integers,
     "logical": _decode_integers,

@@ -7,11 +7,17 @@ scalar <- function(value) {
   structure(list(value), class = "pybiomark_scalar")
 }
 
+# Marks an object of either language, which the other only passes along.
+untouched <- function(object) {
+  structure(list(object), class = "pybiomark_untouched")
+}
+
 from_wire <- function(node) {
   values <- node[["values"]]
   if (length(dim(values)) == 1) dim(values) <- NULL
   switch(node$type,
     null = NULL,
+    untouched = node$object,
     double = if (anyNA(values)) replace(values, is.na(values), NA) else values,
     integer = values,
     logical = as.logical(values),
@@ -59,8 +65,11 @@ sparse_from_wire <- function(node) {
 # Names of vectors and dimnames of matrices stay behind; those of lists and data frames cross.
 to_wire <- function(value) {
   if (is.null(value)) return(list(type = "null"))
-  if (inherits(value, "pybiomark_scalar")) return(list(type = "scalar", value = to_wire(value[[1]])))
-  if (isS4(value) && methods::is(value, "sparseMatrix")) return(sparse_to_wire(value))
+  if (inherits(value, "pybiomark_scalar")) {
+    return(list(type = "scalar", value = to_wire(value[[1]])))
+  }
+  if (inherits(value, "pybiomark_untouched")) return(list(type = "untouched", object = value[[1]]))
+  if (is_sparse(value)) return(sparse_to_wire(value))
   if (is.data.frame(value)) return(frame_to_wire(value))
   if (is.factor(value)) return(factor_to_wire(value))
   if (inherits(value, "POSIXt")) return(time_to_wire(as.POSIXct(value)))

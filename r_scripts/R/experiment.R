@@ -1,0 +1,194 @@
+# Bioconductor's containers as plain parts, and back. pybiomark/io/r_parts.py is the other end.
+
+is_container <- function(x) {
+  # A class is known only once its package is loaded.
+  package <- attr(class(x), "package")
+  if (isS4(x) && !is.null(package) && package != ".GlobalEnv") need_package(package)
+  inherits(x, c("DGEList", "EList")) ||
+    isS4(x) && (methods::is(x, "SummarizedExperiment") || methods::is(x, "eSet"))
+}
+
+is_values <- function(x) {
+  if (is.data.frame(x)) return(length(x) > 0 && all(vapply(x, is.numeric, NA)))
+  is.matrix(x) && is.numeric(x) || isS4(x) && methods::is(x, "Matrix")
+}
+
+# Assays, names, annotation and metadata as plain values, and in `lost` what has no such form.
+parts_of <- function(x) {
+  parts <- if (!is_container(x)) {
+    matrix_parts(x)
+  } else if (inherits(x, c("DGEList", "EList"))) {
+    limma_list_parts(x)
+  } else if (methods::is(x, "eSet")) {
+    expression_set_parts(x)
+  } else {
+    summarized_parts(x)
+  }
+  lost <- new.env()
+  lost$names <- as.character(parts$lost)
+  list(
+    assays = plain_each(parts$assays, plain_assay, "assays", lost),
+    genes = names_or_numbers(rownames(x), nrow(x)),
+    samples = names_or_numbers(colnames(x), ncol(x)),
+    rowData = plain_each(parts$rowData, plain_column, "rowData", lost),
+    colData = plain_each(parts$colData, plain_column, "colData", lost),
+    metadata = plain_each(parts$metadata, plain_value, "metadata", lost),
+    lost = lost$names
+  )
+}
+
+names_or_numbers <- function(names, count) {
+  as.character(if (is.null(names)) seq_len(count) else names)
+}
+
+matrix_parts <- function(x) {
+  if (!is_values(x)) {
+    refuse(
+      "Expected a SummarizedExperiment, an ExpressionSet, or a numeric matrix with genes in ",
+      "rows, not an object of class ", class(x)[1], "."
+    )
+  }
+  list(assays = list(X = x))
+}
+
+limma_list_parts <- function(x) {
+  x <- unclass(x)
+  main <- intersect(c("counts", "E"), names(x))[1]
+  is_assay <- vapply(x, function(item) is.matrix(item) && identical(dim(item), dim(x[[main]])), NA)
+  list(
+    assays = x[union(main, names(x)[is_assay])], rowData = x$genes,
+    colData = if (is.null(x$samples)) x$targets else x$samples,
+    metadata = x[!is_assay & !names(x) %in% c("genes", "samples", "targets")]
+  )
+}
+
+expression_set_parts <- function(x) {
+  assays <- as.list(Biobase::assayData(x))
+  descriptions <- Biobase::varMetadata(x)
+  metadata <- list(
+    experimentData = Biobase::experimentData(x), annotation = Biobase::annotation(x),
+    protocolData = Biobase::protocolData(x)
+  )
+  if (!all(is.na(descriptions))) metadata$varMetadata <- descriptions
+  list(
+    assays = assays[order(names(assays) != "exprs", names(assays))],
+    rowData = Biobase::fData(x), colData = Biobase::pData(x), metadata = metadata
+  )
+}
+
+summarized_parts <- function(x) {
+  assays <- as.list(SummarizedExperiment::assays(x, withDimnames = FALSE))
+  if (is.null(names(assays)) && length(assays)) names(assays)[1] <- "X"
+  parts <- list(
+    assays = assays, rowData = as.list(SummarizedExperiment::rowData(x)),
+    colData = as.list(SummarizedExperiment::colData(x)), metadata = S4Vectors::metadata(x)
+  )
+  known <- "SummarizedExperiment"
+  if (methods::is(x, "RangedSummarizedExperiment")) {
+    known <- "RangedSummarizedExperiment"
+    parts <- with_ranges(parts, SummarizedExperiment::rowRanges(x), rownames(x))
+  }
+  if (methods::is(x, "SingleCellExperiment")) {
+    known <- "SingleCellExperiment"
+    parts <- with_single_cell(parts, x)
+  }
+  extra <- setdiff(methods::slotNames(x), methods::slotNames(known))
+  parts$lost <- c(parts$lost, sprintf("the slot %s", extra))
+  parts
+}
+
+ranges_table <- function(ranges) {
+  as.data.frame(unname(ranges), optional = TRUE)[-4]
+}
+
+with_ranges <- function(parts, ranges, genes) {
+  if (methods::is(ranges, "GRanges")) {
+    parts$rowData$rowRanges <- ranges_table(GenomicRanges::granges(ranges))
+  } else if (sum(lengths(ranges)) > 0) {
+    gene <- rep(names_or_numbers(genes, length(ranges)), lengths(ranges))
+    flat <- ranges_table(BiocGenerics::unlist(ranges, use.names = FALSE))
+    parts$metadata$bioconductor$rowRanges <- cbind(.gene = gene, flat)
+  } else {
+    return(parts)
+  }
+  genome <- GenomicRanges::seqinfo(ranges)
+  parts$metadata$bioconductor$seqinfo <- data.frame(
+    seqnames = genome@seqnames, seqlengths = genome@seqlengths,
+    isCircular = genome@is_circular, genome = genome@genome
+  )
+  parts
+}
+
+with_single_cell <- function(parts, x) {
+  reduced <- lapply(SingleCellExperiment::reducedDims(x), as.matrix)
+  taken <- names(parts$colData)
+  names(reduced) <- utils::tail(make.unique(c(taken, names(reduced), character())), length(reduced))
+  parts$colData <- c(parts$colData, lapply(reduced, unname))
+  parts$metadata$bioconductor$reducedDims <- stats::setNames(
+    lapply(reduced, function(values) as.character(colnames(values))), as.character(names(reduced))
+  )
+  parts$lost <- c(
+    sprintf("altExp %s", SingleCellExperiment::altExpNames(x)),
+    sprintf("colPair %s", SingleCellExperiment::colPairNames(x)),
+    sprintf("rowPair %s", SingleCellExperiment::rowPairNames(x))
+  )
+  parts
+}
+
+# The SummarizedExperiment of plain parts; a ranged or single-cell one if they came from one.
+experiment_of <- function(parts) {
+  need_package("SummarizedExperiment")
+  origin <- parts$metadata[["bioconductor"]]
+  if (!is.list(origin) || !any(c("seqinfo", "reducedDims") %in% names(origin))) origin <- NULL
+  if (!is.null(origin)) parts$metadata$bioconductor <- NULL
+  is_range <- !is.null(origin$seqinfo) & startsWith(as.character(names(parts$rowData)), "rowRanges.")
+  is_reduced <- names(parts$colData) %in% names(origin$reducedDims)
+  x <- SummarizedExperiment::SummarizedExperiment(
+    assays = parts$assays, metadata = parts$metadata,
+    rowData = annotation_of(parts$rowData[!is_range], parts$genes),
+    colData = annotation_of(parts$colData[!is_reduced], parts$samples)
+  )
+  if (any(is_range) || !is.null(origin$rowRanges)) {
+    ranges <- ranges_of(parts$rowData[is_range], origin, parts$genes)
+    S4Vectors::mcols(ranges) <- SummarizedExperiment::rowData(x)
+    SummarizedExperiment::rowRanges(x) <- ranges
+  }
+  if (!is.null(origin$reducedDims)) x <- single_cell_of(x, parts$colData[is_reduced], origin)
+  x
+}
+
+# Unlike DataFrame(), this keeps every name as it is, and a matrix as one column.
+annotation_of <- function(columns, names) {
+  S4Vectors::new2("DFrame", listData = columns, rownames = names, nrows = length(names))
+}
+
+ranges_of <- function(columns, origin, genes) {
+  is_grouped <- !is.null(origin$rowRanges)
+  table <- if (is_grouped) origin$rowRanges[-1] else data.frame(columns)
+  names(table) <- sub("^rowRanges[.]", "", names(table))
+  # Seqinfo has moved between packages; GenomicRanges imports it from wherever it now is.
+  genome <- do.call(get("Seqinfo", asNamespace("GenomicRanges")), as.list(origin$seqinfo))
+  ranges <- GenomicRanges::makeGRangesFromDataFrame(table, TRUE, seqinfo = genome)
+  if (is_grouped) {
+    gene <- as.character(origin$rowRanges[[1]])
+    ranges <- S4Vectors::split(ranges, factor(gene, union(gene, genes)))[genes]
+  }
+  names(ranges) <- genes
+  ranges
+}
+
+single_cell_of <- function(x, reduced, origin) {
+  need_package("SingleCellExperiment")
+  x <- methods::as(x, "SingleCellExperiment")
+  for (name in names(reduced)) {
+    values <- reduced[[name]]
+    labels <- origin$reducedDims[[name]]
+    if (length(labels) == ncol(values)) colnames(values) <- labels
+    SingleCellExperiment::reducedDim(x, name) <- values
+  }
+  x
+}
+
+untouched_experiment <- function(parts) {
+  untouched(experiment_of(parts))
+}

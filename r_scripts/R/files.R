@@ -1,0 +1,46 @@
+# Experiments in R's own file formats.
+
+read_parts <- function(path, name) {
+  objects <- saved_objects(path)
+  if (is.null(name)) {
+    usable <- Filter(is_container, objects)
+    if (!length(usable)) usable <- Filter(is_values, objects)
+    if (length(usable) > 1) {
+      refuse(
+        path, " holds several data sets: ", toString(names(usable)), ". Choose one with ",
+        "pb.io.read_r(path, name=...), or save it alone with saveRDS()."
+      )
+    }
+    if (!length(objects)) refuse(path, " holds no objects. Save the data again.")
+    name <- c(names(usable), names(objects))[1]
+  }
+  if (!name %in% names(objects)) {
+    refuse(path, " holds no object '", name, "'. Choose from: ", toString(names(objects)), ".")
+  }
+  x <- objects[[name]]
+  # Files outlive the layout of their classes.
+  if (is_container(x) && !is.list(x)) x <- BiocGenerics::updateObject(x)
+  parts_of(x)
+}
+
+saved_objects <- function(path) {
+  read <- function() {
+    if (grepl("[.]rds$", path, ignore.case = TRUE)) return(list(object = readRDS(path)))
+    place <- new.env()
+    mget(load(path, place), place)
+  }
+  tryCatch(suppressWarnings(read()), error = function(condition) {
+    refuse(
+      "R cannot read ", path, " (", conditionMessage(condition), "). It may be cut short or ",
+      "misnamed: saveRDS() writes .rds, and save() writes .RData."
+    )
+  })
+}
+
+write_parts <- function(parts, path) {
+  x <- experiment_of(parts)
+  # Measurements barely compress, and trying takes most of the time.
+  tryCatch(saveRDS(x, path, compress = FALSE), error = function(condition) {
+    refuse("Cannot write ", basename(path), ": ", conditionMessage(condition), ".")
+  })
+}
