@@ -1,0 +1,97 @@
+"""What is checked, and said, about every matrix that is read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pybiomark._core.errors import InputError
+from pybiomark._core.history import history, note, notes_of, remember
+from pybiomark._core.messages import counted, listed, say
+from pybiomark.evaluation.symbols import date_like, describe_dates
+from pybiomark.transforms.scale import DESCRIPTIONS, checked_scale, detect_scale
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+
+def _note_once(adata: AnnData, text: str) -> None:
+    """A file that pybiomark wrote already holds its notes."""
+    if text in notes_of(adata):
+        say(text)
+    else:
+        note(adata, text)
+
+
+def _cells_where(x: Any, test: np.ufunc) -> tuple[np.ndarray, ...]:
+    if not hasattr(x, "tocoo"):
+        return np.nonzero(test(x))
+    stored = x.tocoo()
+    found = test(stored.data)
+    return stored.row[found], stored.col[found]
+
+
+def refuse_unusable(adata: AnnData, source: object) -> None:
+    """Stop at an empty matrix, a repeated sample name or an infinite value."""
+    if not adata.n_obs or not adata.n_vars:
+        raise InputError(
+            f"{source} holds {counted(adata.n_obs, 'sample')} and {counted(adata.n_vars, 'gene')}."
+        )
+    if not adata.obs_names.is_unique:
+        repeated = adata.obs_names[adata.obs_names.duplicated()].unique()
+        raise InputError(
+            f"{source} has more than one sample called {listed(repeated)}. Give each sample its "
+            "own name, and put the classes in a sample sheet."
+        )
+    stored = adata.X.data if hasattr(adata.X, "tocoo") else adata.X
+    if stored.dtype.kind not in "fiub":
+        raise InputError(f"{source} holds values of type {stored.dtype}, not numbers.")
+    if np.isinf(stored).any():
+        rows, columns = _cells_where(adata.X, np.isinf)
+        raise InputError(
+            f"{source} has {counted(len(rows), 'infinite value')}, the first for gene "
+            f"{adata.var_names[columns[0]]!r} in sample {adata.obs_names[rows[0]]!r}. The "
+            "logarithm of zero is the usual cause: give the unlogged values, or write NA there."
+        )
+    if adata.X is stored and np.isnan(stored[0, 0]) and np.isnan(stored).all():
+        raise InputError(
+            f"Every value of {source} is missing. If its cells are formulas, save it again from "
+            "the spreadsheet program."
+        )
+
+
+def report_flaws(adata: AnnData) -> None:
+    """Say what is missing, repeated or damaged. Nothing is changed."""
+    if np.isnan(adata.X.data if hasattr(adata.X, "tocoo") else adata.X).any():
+        rows, columns = _cells_where(adata.X, np.isnan)
+        per_sample, per_gene = np.bincount(rows, minlength=adata.n_obs), np.bincount(columns)
+        text = (
+            f"Missing: {counted(len(rows), 'value')} ({len(rows) / np.prod(adata.shape):.2%}), "
+            f"in {counted(np.count_nonzero(per_gene), 'gene')}."
+        )
+        if empty := int((per_gene == adata.n_obs).sum()):
+            text += f" No value at all: {counted(empty, 'gene')}."
+        if len(blank := adata.obs_names[per_sample == adata.n_vars]):
+            text += f" Samples without any value: {listed(blank)}."
+        _note_once(adata, text)
+    names = adata.var_names
+    if len(repeated := names[names.duplicated()].unique()):
+        _note_once(
+            adata,
+            f"More than one row has the same name for {counted(len(repeated), 'gene')} "
+            f"({listed(repeated, 5)}). All rows are kept; analyses use their mean.",
+        )
+    if dates := date_like(names):
+        _note_once(adata, describe_dates(dates))
+
+
+def settle_scale(adata: AnnData, scale: str | None) -> None:
+    """Keep and say the scale: the one given, else the one stored, else what the values show."""
+    stored = history(adata).get("scale")
+    chosen = checked_scale(scale or stored or detect_scale(adata.X))
+    remember(adata, scale=chosen)
+    if scale is not None and stored not in (None, chosen):
+        stale = f"The values are {DESCRIPTIONS.get(stored)}"
+        remember(adata, notes=[text for text in notes_of(adata) if not text.startswith(stale)])
+    _note_once(adata, f'The values are {DESCRIPTIONS[chosen]} (scale "{chosen}").')

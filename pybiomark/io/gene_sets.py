@@ -1,0 +1,38 @@
+"""Gene sets in the GMT format."""
+
+from pybiomark._core.errors import InputError
+from pybiomark._core.files import PathLike
+from pybiomark.io.rows import cells_of, unquoted
+from pybiomark.io.text import existing_file, numbered_lines
+
+
+def read_gmt(path: PathLike) -> dict[str, list[str]]:
+    """Read gene sets: on each line an id, a description and the genes, with tabs between.
+
+    Args:
+        path: A GMT file, which may be compressed.
+
+    Returns:
+        Each set's genes, in the file's order and without repeats, by the set's id.
+    """
+    file = existing_file(path)
+    sets: dict[str, list[str]] = {}
+    with numbered_lines(file) as lines:
+        for number, row in unquoted(lines, "\t", file):
+            name, *rest = cells_of(row, "\t")
+            if name.startswith("#"):
+                continue
+            if not name or not rest:
+                raise InputError(
+                    f"Line {number} of {file} is not a gene set: {row[:60]!r}. A GMT line holds "
+                    "an id, a description and the genes, with tabs between them."
+                )
+            genes = list(dict.fromkeys(filter(None, rest[1:])))
+            if set(sets.setdefault(name, genes)) != set(genes):
+                raise InputError(
+                    f"Line {number} of {file} is a second, different set called {name!r}. "
+                    "Rename one of them."
+                )
+    if not any(sets.values()):
+        raise InputError(f"{file} holds no genes. In a GMT file they start in the third column.")
+    return sets

@@ -1,0 +1,35 @@
+"""Matching sample ids that two programs have spelled differently."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from pybiomark._core.arrays import Ints
+from pybiomark.io.rows import tidy
+
+
+def _loose(name: str) -> str:
+    """An id without what R, spreadsheets and file names do to it."""
+    key = re.sub(r"\.cel(\.gz)?$", "", tidy(name).casefold())
+    key = re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", ".", key))
+    return key.lstrip("0") if key.isdigit() else key
+
+
+def positions_in(ids: Sequence[str], names: Sequence[str]) -> Ints:
+    """Where each name first stands among `ids`, or -1.
+
+    A name with no exact match may differ in letter case, punctuation, R's leading X, leading
+    zeros or a .CEL ending, provided that no other name or id could be meant.
+    """
+    exact = {text: position for position, text in reversed(list(enumerate(ids))) if text}
+    found = np.array([exact.get(name, -1) for name in names], dtype=np.int64)
+    spare = exact.keys() - set(names)
+    if spare and (found < 0).any():
+        keys = {int(row): _loose(names[row]) for row in np.flatnonzero(found < 0) if names[row]}
+        loose = [(_loose(text), exact[text]) for text in spare]
+        wanted, offered = Counter(keys.values()), Counter(key for key, _ in loose)
+        sure = {key: position for key, position in loose if wanted[key] == offered[key] == 1}
+        found[list(keys)] = [sure.get(key, -1) for key in keys.values()]
+    return found

@@ -1,0 +1,76 @@
+"""Opening a file, and putting what can go wrong with that into words."""
+
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pybiomark._core.errors import InputError
+from pybiomark._core.files import PathLike
+
+Line = tuple[int, str]
+"""A line's number, from 1, and its text."""
+
+_COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def _uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+
+
+def suffix_of(path: Path) -> str:
+    """The ending that names the format: ".tsv" for "a.TSV.gz"."""
+    return _uncompressed(path).suffix.lower()
+
+
+def stem_of(path: Path) -> str:
+    """The name without those endings."""
+    return _uncompressed(path).stem
+
+
+def existing_file(path: PathLike) -> Path:
+    """`path`, if there is such a file."""
+    file = Path(path).expanduser()
+    if file.is_dir():
+        raise InputError(f"{file} is a folder. Name a file in it.")
+    if not file.exists():
+        raise InputError(f"There is no file {file}. Check its name and its folder.")
+    if file.is_file() and not file.stat().st_size:
+        raise InputError(f"{file} is empty. Save or download it again.")
+    return file
+
+
+def opener_of(path: Path) -> Callable[..., Any]:
+    """`open`, or its like for the compression that the name shows."""
+    return _COMPRESSED.get(path.suffix.lower(), open)
+
+
+@contextmanager
+def numbered_lines(path: Path, errors: str = "strict") -> Iterator[Iterator[Line]]:
+    """The lines of a UTF-8 file, each with its line ending."""
+    try:
+        with opener_of(path)(path, "rt", encoding="utf-8-sig", errors=errors) as stream:
+            yield enumerate(stream, start=1)
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{path} is not UTF-8 text. Save it as UTF-8 (in Excel, 'CSV UTF-8') or as .xlsx. "
+            "If it is compressed or in another format, give its name the usual ending."
+        ) from error
+    except EOFError as error:
+        raise truncated(path, "its compressed data stops early") from error
+    except (gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+        raise InputError(
+            f"{path} is damaged, or is not compressed as its name says ({error}). "
+            "Download it again, or correct its ending."
+        ) from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def truncated(path: PathLike, sign: str) -> InputError:
+    """The error for a file that was cut short."""
+    return InputError(f"{path} is truncated: {sign}. Copy or download it again.")
