@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
@@ -134,6 +134,8 @@ class ComBat(Learner):
     Args:
         mean_only: Adjust means but not variances. Allows training cohorts of one sample.
     """
+
+    adjusts_batches: ClassVar[bool] = True
 
     mean_only: bool = False
 

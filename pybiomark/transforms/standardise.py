@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
@@ -60,6 +60,8 @@ class StandardiseStep(Step):
 @dataclass(frozen=True)
 class Standardise(Learner):
     """Give each gene mean 0 and variance 1 within each training cohort."""
+
+    adjusts_batches: ClassVar[bool] = True
 
     def learn(self, samples: Samples) -> tuple[StandardiseStep, Floats]:
         batch = training_batches(samples, "standardise")
