@@ -1,0 +1,201 @@
+"""The GA/SVM wrapper of Scheubert et al. (2011)."""
+
+import numbers
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.parallel import run_jobs, spawn_seeds
+from pybiomark.classification.locked.svm import rescaled
+from pybiomark.classification.svm import gene_scaling, positive
+from pybiomark.selection.base import Selector, best_first
+from pybiomark.selection.fold_change import FoldChangeSelector
+from pybiomark.selection.ga_search import FITNESS_UNIT, Search
+
+# The reward for smallness, from a set's size, the number of candidates and the starting size.
+_SIZE_REWARDS: dict[str, Callable[[Ints, int, float], Floats]] = {
+    "linear_total": lambda size, total, start: 1 - size / total,
+    "linear_start": lambda size, total, start: 1 - size / start,
+    "inverse": lambda size, total, start: 1 / np.maximum(size, 1),
+}
+_PROGRESS = ["fitness", "accuracy", "size", "mean_fitness"]
+
+
+def _share(value: Any, name: str) -> float:
+    if not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}.")
+    return float(value)
+
+
+class GASVMSelector(Selector):
+    """Rank genes by how often a genetic algorithm puts them in its best small set.
+
+    A set's fitness is `(1 - size_weight) * accuracy + size_weight * reward`, where the accuracy is
+    that of a cross-validated Gaussian SVM. Each run has its own folds. Genes that are chosen
+    equally often are ranked by how common they are in the runs' last populations, then by the
+    filter of `FoldChangeSelector`.
+
+    The defaults are the paper's, but for `n_runs` (200 or 500 there), `scaling` and `class_weight`
+    (both None there).
+
+    Args:
+        n_genes: How many genes to keep; None for all that any run chose.
+        n_runs: How many independent runs.
+        n_candidates: With more genes than this, only those that `FoldChangeSelector` ranks first
+            are searched. None to search all.
+        population_size: How many sets survive each generation.
+        n_generations: How many generations a run breeds.
+        start_size: The mean size of the first sets. It is lowered to `max_size` and to half of the
+            candidates, if either is smaller.
+        max_size: A cap on the size of sets. One that grows past it loses genes at random.
+        crossover_rate: The mean number of children for each member of the population.
+        mutation_rate: A mutant has `mutation_rate * start_size` genes flipped on average.
+        fitness: The reward for a set of m genes: "linear_total" for 1 - m / candidates,
+            "linear_start" for 1 - m / start_size, or "inverse" for 1 / m.
+        size_weight: The reward's share of the fitness.
+        n_folds: The folds of the cross-validation inside the fitness.
+        C: The SVM's cost of a training error.
+        gamma: The kernel's width for sets of every size. None for one over `start_size`.
+        scaling: "standard" for unit variance, "range" for unit range, or None.
+        class_weight: "balanced" gives each class the same weight, in the SVM and in its accuracy.
+            None gives each sample the same.
+        random_state: The seed. More runs with one seed begin with the same runs.
+        n_jobs: How many workers; -1 for all cores. It changes no result.
+
+    Attributes:
+        scores_: The number of runs whose best set holds each gene.
+        candidates_: The columns that were searched.
+        sets_: The columns of each run's best set.
+        progress_: A row for each `run` and `generation`, with the `fitness`, `accuracy` and `size`
+            of its best set, and its `mean_fitness`. This accuracy guided the search, so it
+            overstates the accuracy on new samples.
+    """
+
+    def __init__(
+        self,
+        *,
+        n_genes: int | None = 10,
+        n_runs: int = 50,
+        n_candidates: int | None = 1000,
+        population_size: int = 200,
+        n_generations: int = 25,
+        start_size: int = 15,
+        max_size: int | None = None,
+        crossover_rate: float = 0.8,
+        mutation_rate: float = 0.1,
+        fitness: str = "linear_total",
+        size_weight: float = 0.2,
+        n_folds: int = 6,
+        C: float = 1.0,
+        gamma: float | None = None,
+        scaling: str | None = "standard",
+        class_weight: str | None = "balanced",
+        random_state: int | None = 0,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_genes = n_genes
+        self.n_runs = n_runs
+        self.n_candidates = n_candidates
+        self.population_size = population_size
+        self.n_generations = n_generations
+        self.start_size = start_size
+        self.max_size = max_size
+        self.crossover_rate = crossover_rate
+        self.mutation_rate = mutation_rate
+        self.fitness = fitness
+        self.size_weight = size_weight
+        self.n_folds = n_folds
+        self.C = C
+        self.gamma = gamma
+        self.scaling = scaling
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Rank the genes of samples by genes `X` for the labels `y`.
+
+        Samples that share one of `groups`, such as a patient, stay in one fold of the fitness.
+        """
+        self._groups = groups
+        try:
+            return super().fit(X, y)
+        finally:
+            del self._groups
+
+    def search(self, x: Floats, y: Ints, groups: ArrayLike | None = None) -> Search:
+        """The search that these settings make of candidates `x` and class codes `y`."""
+        from pybiomark._kernels.ga_svm import Rules
+
+        total = x.shape[1]
+        cap = total if self.max_size is None else whole_number(self.max_size, "max_size")
+        start = min(whole_number(self.start_size, "start_size"), cap, total / 2)
+        weight = _share(self.size_weight, "size_weight")
+        if weight == 1:
+            raise InputError("size_weight must be below 1, or accuracy would play no part.")
+        reward = _SIZE_REWARDS[one_of(self.fitness, _SIZE_REWARDS, "fitness formula")]
+        perfect = 1 - weight + weight * reward(np.arange(min(cap, total) + 1), total, start)
+        return Search(
+            z=rescaled(x, *gene_scaling(x, self.scaling)),
+            y=y,
+            groups=None if groups is None else _group_codes(groups, len(y)),
+            n_folds=whole_number(self.n_folds, "n_folds", 2),
+            cost=positive(self.C, "C"),
+            gamma=1 / start if self.gamma is None else positive(self.gamma, "gamma"),
+            class_weight=self.class_weight,
+            accuracy_weight=1 - weight,
+            population_size=whole_number(self.population_size, "population_size"),
+            rules=Rules(
+                n_generations=whole_number(self.n_generations, "n_generations", 0),
+                start_chance=start / total,
+                crossover_chance=_share(self.crossover_rate, "crossover_rate"),
+                mutation_chance=_share(self.mutation_rate, "mutation_rate") * start / total,
+                size_scores=np.round(FITNESS_UNIT * perfect).astype(np.int64),
+                least_weight=FITNESS_UNIT // 1000,
+                shortcuts=True,
+            ),
+        )
+
+    def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
+        seeds = spawn_seeds(self.random_state, whole_number(self.n_runs, "n_runs"))
+        filtered = FoldChangeSelector().fit(x, y)
+        limit = (
+            None if self.n_candidates is None else whole_number(self.n_candidates, "n_candidates")
+        )
+        self.candidates_ = np.sort(filtered.order_[:limit])
+        search = self.search(x[:, self.candidates_], y, self._groups)
+        runs = run_jobs(search.run, list(seeds), n_jobs=self.n_jobs, label="GA/SVM runs")
+        self.sets_ = [self.candidates_[run.best] for run in runs]
+        steps = [range(len(runs)), range(len(runs[0].progress))]
+        self.progress_ = (
+            pd.DataFrame(
+                np.concatenate([run.progress for run in runs]),
+                index=pd.MultiIndex.from_product(steps, names=["run", "generation"]),
+                columns=_PROGRESS,
+            )
+            .astype({"size": int})
+            .reset_index()
+        )
+        counts = np.bincount(np.concatenate(self.sets_), minlength=x.shape[1]).astype(float)
+        prevalence = np.zeros(x.shape[1])
+        prevalence[self.candidates_] = sum(run.prevalence for run in runs)
+        return counts, best_first(counts, prevalence, -np.argsort(filtered.order_).astype(float))
+
+    def subset(self, size: int | None) -> Ints:
+        """The columns of the best `size` genes; for None, of all that any run chose."""
+        return super().subset(np.count_nonzero(self.scores_) if size is None else size)
+
+
+def _group_codes(groups: ArrayLike, n_samples: int) -> Ints:
+    codes, names = pd.factorize(np.ravel(groups))
+    if len(codes) != n_samples or (codes < 0).any():
+        raise InputError(f"groups must name a group for each of the {n_samples} samples.")
+    if len(names) < 2:
+        raise InputError("All samples are in one group, so none can be held out. Leave groups out.")
+    return codes
