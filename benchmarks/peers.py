@@ -1,5 +1,6 @@
 """Running the reference programs that `make setup-tests` installs."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,10 @@ def rscript(code: str, *arguments: object, program: Path | str = "Rscript") -> s
         capture_output=True,
         text=True,
         check=False,
+        # Once rpy2 has started one R, these would send another to the first one's packages.
+        env={k: v for k, v in os.environ.items() if not k.startswith(("R_", "LD_LIBRARY_PATH"))}
+        if program == PEER_RSCRIPT
+        else None,
     )
     if done.returncode:
         raise RuntimeError(f"R failed:\n{done.stderr}")

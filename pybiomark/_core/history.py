@@ -17,7 +17,10 @@ def history(adata: AnnData) -> dict[str, Any]:
 
 def remember(adata: AnnData, **facts: Any) -> None:
     """Store plain values in the record, such as `scale="log"`."""
-    adata.uns["pybiomark"] = history(adata) | facts
+    record = history(adata)
+    if "scale" in facts:
+        record.pop("detected_scale", None)
+    adata.uns["pybiomark"] = record | facts
 
 
 def notes_of(adata: AnnData) -> list[str]:

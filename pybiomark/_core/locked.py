@@ -34,6 +34,10 @@ class Locked(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
+    def __eq__(self, other: object) -> bool:
+        # Arrays compare element by element, so pydantic's own comparison cannot be used.
+        return isinstance(other, type(self)) and self.model_dump_json() == other.model_dump_json()
+
 
 def require(condition: Any, expectation: str) -> None:
     """Fail validation unless `condition` holds."""

@@ -70,3 +70,10 @@ def centre_and_spread(x: Floats) -> tuple[Floats, Floats]:
     moments = ClassMoments.of(x, np.zeros(len(x), dtype=np.int64))
     spread = np.sqrt(moments.squares[0] / len(x))
     return moments.means[0], np.where(spread > 0, spread, 1.0)
+
+
+def known_means(x: Floats) -> Floats:
+    """Each gene's mean over the samples that have a value; NaN if none has."""
+    is_known = ~np.isnan(x)
+    counts = is_known.sum(axis=0)
+    return x.sum(axis=0, where=is_known) / np.where(counts > 0, counts, np.nan)

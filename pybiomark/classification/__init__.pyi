@@ -1,0 +1,11 @@
+from .base import Classifier as Classifier
+from .c45 import C45 as C45
+from .clanc import ClaNC as ClaNC
+from .forest import RandomForest as RandomForest
+from .l1_logistic import L1Logistic as L1Logistic
+from .lda import ShrunkenLDA as ShrunkenLDA
+from .logistic import Logistic as Logistic
+from .naive_bayes import NaiveBayes as NaiveBayes
+from .neighbour import NearestNeighbour as NearestNeighbour
+from .svm import GaussianSVM as GaussianSVM
+from .svm import LinearSVM as LinearSVM

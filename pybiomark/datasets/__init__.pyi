@@ -1,0 +1,1 @@
+from .embedded import leukaemia as leukaemia

@@ -1,0 +1,9 @@
+from .bioconductor import from_summarized_experiment as from_summarized_experiment
+from .bioconductor import read_r as read_r
+from .bioconductor import to_summarized_experiment as to_summarized_experiment
+from .bioconductor import write_rds as write_rds
+from .cel import read_cel as read_cel
+from .gene_sets import read_gmt as read_gmt
+from .reading import read as read
+from .tables import read_table as read_table
+from .writing import write as write

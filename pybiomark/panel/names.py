@@ -3,6 +3,9 @@
 import pkgutil
 from typing import Any, NamedTuple
 
+from pydantic import BeforeValidator
+
+from pybiomark._core.locked import require
 from pybiomark._core.messages import one_of
 
 
@@ -79,7 +82,6 @@ LOCKED_STEPS = {
     "log": "transforms.logarithm:LogStep",
     "depth": "transforms.depth:DepthStep",
     "impute": "transforms.impute:ImputeStep",
-    "ratios": "transforms.ratios:RatioStep",
     "rma": "transforms.rma:RMAStep",
     "methylation": "transforms.methylation:MethylationStep",
     "quantile": "transforms.quantile:QuantileStep",
@@ -97,3 +99,15 @@ def load(path: str) -> Any:
 def look_up(table: dict[str, str], name: str, what: str) -> Any:
     """The class called `name` in a table."""
     return load(table[one_of(name, table, what)])
+
+
+def by_kind(table: dict[str, str]) -> BeforeValidator:
+    """Reads a part of a panel file as the class that its `kind` names in `table`."""
+
+    def parse(part: Any) -> Any:
+        if not isinstance(part, dict):
+            return part
+        require(str(part.get("kind")) in table, f"a kind among {', '.join(table)}")
+        return load(table[part["kind"]]).model_validate(part)
+
+    return BeforeValidator(parse)

@@ -1,8 +1,11 @@
 """The look that all plots share."""
 
 import io
-from collections.abc import Iterable
-from typing import Any
+import threading
+import warnings
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from typing import Any, cast
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -16,6 +19,9 @@ COLOURS = (
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#777777"
 DIVERGING = "RdBu_r"
+
+_is_off_screen = ContextVar("is_off_screen", default=False)
+_drawing = threading.Lock()
 
 
 def colour(index: int) -> str:
@@ -39,12 +45,19 @@ def plain_all(names: Iterable[Any]) -> list[str]:
     return [plain(name) for name in names]
 
 
+def figure(width: float, height: float) -> Figure:
+    """A new figure of this size in inches: pyplot's, unless it is bound for a page."""
+    if _is_off_screen.get():
+        return Figure(figsize=(width, height), layout="constrained")
+    import matplotlib.pyplot as plt
+
+    return plt.figure(figsize=(width, height), layout="constrained")
+
+
 def axes(ax: Axes | None, width: float = 6.0, height: float = 3.8) -> Axes:
     """`ax` in the shared style; for None, the axes of a new figure of this size in inches."""
     if ax is None:
-        import matplotlib.pyplot as plt
-
-        ax = plt.figure(figsize=(width, height), layout="constrained").add_subplot()
+        ax = figure(width, height).add_subplot()
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 
@@ -54,14 +67,16 @@ def legend(ax: Axes, title: str | None = None) -> None:
     ax.legend(title=title, frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def take_svg(ax: Axes) -> bytes:
-    """The figure of `ax` as SVG. The figure is closed."""
-    import matplotlib.pyplot as plt
-
-    figure, buffer = ax.get_figure(root=True), io.BytesIO()
-    if not isinstance(figure, Figure):
-        raise TypeError("The axes belong to no figure.")
-    with mpl.rc_context({"svg.hashsalt": "pybiomark", "svg.fonttype": "none"}):
-        figure.savefig(buffer, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
-    plt.close(figure)
+def take_svg(draw: Callable[[], Axes]) -> bytes:
+    """What `draw` plots, as SVG. No window opens, so this works on any thread."""
+    token, buffer = _is_off_screen.set(True), io.BytesIO()
+    try:
+        with _drawing, mpl.rc_context({"svg.hashsalt": "pybiomark", "svg.fonttype": "none"}):
+            # The viewer's fonts draw the text, so glyphs that matplotlib's lack do not matter.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph .* missing")
+                drawn = cast(Figure, draw().get_figure(root=True))
+                drawn.savefig(buffer, format="svg", dpi=150, metadata={"Date": None})
+    finally:
+        _is_off_screen.reset(token)
     return buffer.getvalue()

@@ -1,5 +1,6 @@
 """Which samples are held out when."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import whole_number
 from pybiomark._core.parallel import spawn_seeds
+from pybiomark.resampling.samples import SampleSource
 
 
 @dataclass(frozen=True)
@@ -74,3 +76,21 @@ def make_folds(
         for repeat, fold_of in enumerate(assign_folds(y, n_folds, seed, groups) for seed in seeds)
         for fold in np.unique(fold_of)
     ]
+
+
+def untrainable(y: Ints, folds: Sequence[Fold]) -> tuple[Fold, int] | None:
+    """A fold, and a class of which it has under two training samples, if there is one."""
+    for fold in folds:
+        counts = np.bincount(y[fold.train], minlength=y.max() + 1)
+        if counts.min() < 2:
+            return fold, int(counts.argmin())
+    return None
+
+
+def tuning_folds(samples: SampleSource, random_state: int | None) -> list[Fold]:
+    """One pass of folds for tuning: by cohort where each class is in several, else stratified."""
+    if samples.cohort is not None:
+        folds = make_folds(samples.labels, cohort=samples.cohort, groups=samples.groups)
+        if untrainable(samples.labels, folds) is None:
+            return folds
+    return make_folds(samples.labels, groups=samples.groups, random_state=random_state)

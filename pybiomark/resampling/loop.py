@@ -5,18 +5,18 @@ from typing import TypeVar
 
 from pybiomark._core.parallel import run_jobs
 from pybiomark.resampling.folds import Fold
-from pybiomark.resampling.samples import Samples
+from pybiomark.resampling.samples import Samples, SampleSource
 
 T = TypeVar("T")
 
 
-def _run_fold(fold: Fold, work: Callable[[Samples, Samples], T], samples: Samples) -> T:
+def _run_fold(fold: Fold, work: Callable[[Samples, Samples], T], samples: SampleSource) -> T:
     return work(samples.take(fold.train), samples.take(fold.test).unlabelled())
 
 
 def run_folds(
     work: Callable[[Samples, Samples], T],
-    samples: Samples,
+    samples: SampleSource,
     folds: Sequence[Fold],
     *,
     n_jobs: int | None,

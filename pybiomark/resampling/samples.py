@@ -1,7 +1,7 @@
 """The samples that a step learns from or is applied to."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Protocol, Self
 
 import pandas as pd
 
@@ -41,3 +41,15 @@ class Samples:
 
     def unlabelled(self) -> Self:
         return replace(self, y=None)
+
+
+class SampleSource(Protocol):
+    """Labelled samples whose values may be fetched a few rows at a time."""
+
+    @property
+    def labels(self) -> Ints: ...
+    @property
+    def cohort(self) -> Ints | None: ...
+    @property
+    def groups(self) -> Ints | None: ...
+    def take(self, rows: Ints) -> Samples: ...

@@ -1,1 +1,12 @@
+from .base import Selector as Selector
+from .clanc import ClaNCSelector as ClaNCSelector
+from .elastic_net import ElasticNetSelector as ElasticNetSelector
 from .f_test import FTestSelector as FTestSelector
+from .fold_change import FoldChangeSelector as FoldChangeSelector
+from .forward import ForwardSelector as ForwardSelector
+from .ga_svm import GASVMSelector as GASVMSelector
+from .info_gain import InfoGainSelector as InfoGainSelector
+from .l1_logistic import L1LogisticSelector as L1LogisticSelector
+from .mrmr import MRMRSelector as MRMRSelector
+from .random import RandomSelector as RandomSelector
+from .shrunken_centroids import ShrunkenCentroidSelector as ShrunkenCentroidSelector

@@ -30,6 +30,8 @@ class Result(ABC):
     adata: AnnData
     settings: dict[str, Any] = field(default_factory=dict)
     """The options of the run, as text, numbers or lists of them."""
+    notes: list[str] = field(default_factory=list)
+    """What was said about the data during the analysis."""
 
     def __post_init__(self) -> None:
         if self.adata.is_view:
@@ -92,7 +94,7 @@ class Result(ABC):
                 self.title,
                 self.summary(),
                 self.sections(),
-                notes=notes_of(self.adata),
+                notes=[*notes_of(self.adata), *self.notes],
                 settings=self.settings,
                 command=command,
             )
@@ -113,6 +115,12 @@ class Result(ABC):
 
 def _storable(table: pd.DataFrame) -> pd.DataFrame:
     """h5ad has no type for Python objects with gaps: make them categories or nullable booleans."""
+    table = table.rename(columns=_slashless).rename_axis(index=_slashless(table.index.name))
     gappy = table.loc[:, table.isna().any()].select_dtypes(include=["object", "string"])
     is_flag = {name: pd.api.types.infer_dtype(gappy[name]) == "boolean" for name in gappy}
     return table.astype({name: "boolean" if is_flag[name] else "category" for name in gappy})
+
+
+def _slashless(name: Any) -> Any:
+    # HDF5 reads a slash in a name as a folder. The division slash looks the same.
+    return name.replace("/", "\N{DIVISION SLASH}") if isinstance(name, str) else name

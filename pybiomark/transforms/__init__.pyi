@@ -1,0 +1,5 @@
+from .combat import ComBat as ComBat
+from .quantile import Quantile as Quantile
+from .ranks import Ranks as Ranks
+from .rma import RMA as RMA
+from .standardise import Standardise as Standardise

@@ -14,6 +14,11 @@ from pybiomark.resampling.samples import Samples
 class Step(Locked):
     """A learned step. Each subclass has a `kind` field that names it in the panel file."""
 
+    takes_logarithm: ClassVar[bool] = False
+    serves_batches_only: ClassVar[bool] = False
+    """Whether `apply` changes nothing, so that a panel that adjusts no batch can do without."""
+
+    kind: str
     genes: list[str]
     """The columns that it reads, in order."""
 
@@ -34,6 +39,10 @@ class Step(Locked):
     def narrowed(self, wanted: Sequence[str]) -> Self:
         """The smallest step that still yields the `wanted` outputs, with the same values."""
 
+    @property
+    def adjusts_batches(self) -> bool:
+        return type(self).apply_to_batch is not Step.apply_to_batch
+
     def positions(self, genes: Sequence[str]) -> Ints:
         """Where `genes` stand among the columns that it reads."""
         return pd.Index(self.genes).get_indexer(genes)
@@ -46,6 +55,8 @@ class Learner(ABC):
     """Whether it turns probes into features. Such a step comes first, sees the values as they
     were read, missing ones too, and yields values that need no logarithm. All other steps see
     complete values on a log-like scale."""
+    adjusts_batches: ClassVar[bool] = False
+    """Whether its step has an `apply_to_batch` of its own."""
 
     @abstractmethod
     def learn(self, samples: Samples) -> tuple[Step, Floats]:

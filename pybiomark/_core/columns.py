@@ -1,0 +1,67 @@
+"""Fetching genes by name from a dense or sparse matrix."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.messages import one_of
+
+_BLOCK_CELLS = 1 << 21
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Where some genes stand in a matrix. Columns that share a name are averaged."""
+
+    first: Ints
+    """Each wanted gene's first column, or -1 if it has none."""
+    repeats: Ints
+    """The further columns of genes that have several."""
+    owners: Ints
+    """The wanted gene that each of `repeats` belongs to."""
+
+    @classmethod
+    def find(cls, names: pd.Index, wanted: pd.Index) -> Self:
+        owner = wanted.get_indexer(names)
+        is_repeat = names.duplicated()
+        first = np.full(len(wanted), -1)
+        found = np.flatnonzero((owner >= 0) & ~is_repeat)
+        first[owner[found]] = found
+        repeats = np.flatnonzero((owner >= 0) & is_repeat)
+        return cls(first, repeats, owner[repeats])
+
+    def fetch(self, matrix: Any, rows: Ints) -> Floats:
+        """A float64 copy of these rows; an absent gene is all NaN."""
+        values = np.empty((len(rows), len(self.first)))
+        height = max(1, _BLOCK_CELLS // max(1, matrix.shape[1]))
+        for start in range(0, len(rows), height):
+            block = matrix[rows[start : start + height]]
+            block = block.toarray() if hasattr(block, "toarray") else np.asarray(block)
+            part = values[start : start + height]
+            part[:] = block.take(self.first, axis=1)
+            if len(self.repeats):
+                self._average(part, block[:, self.repeats])
+        values[:, self.first < 0] = np.nan
+        return values
+
+    def _average(self, values: Floats, repeated: Floats) -> None:
+        genes, slot = np.unique(self.owners, return_inverse=True)
+        total, known = np.nan_to_num(values[:, genes]), 1.0 - np.isnan(values[:, genes])
+        np.add.at(total, (slice(None), slot), np.nan_to_num(repeated))
+        np.add.at(known, (slice(None), slot), ~np.isnan(repeated))
+        values[:, genes] = total / np.where(known > 0, known, np.nan)
+
+
+def matrix_of(adata: Any, layer: str | None) -> Any:
+    """`X` or a layer of an AnnData, in a form whose rows can be fetched."""
+    layers = [name for name in adata.layers if name is not None]
+    matrix = adata.X if layer is None else adata.layers[one_of(layer, layers, "layer")]
+    if matrix is None:
+        raise InputError(f"The data has no X. Name a layer: {', '.join(layers)}.")
+    if hasattr(matrix, "to_memory") or adata.isbacked:
+        matrix = matrix[:]
+    return matrix.tocsr() if hasattr(matrix, "tocsr") else matrix

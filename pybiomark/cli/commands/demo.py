@@ -1,0 +1,15 @@
+"""`pybiomark demo`."""
+
+from pathlib import Path
+
+from pybiomark.cli import common
+
+
+def demo(out: common.Out = Path("demo-out"), seed: common.Seed = 0, jobs: common.Jobs = -1) -> None:
+    """Find a panel for BCR/ABL in the leukaemia cohort that comes with pybiomark."""
+    import pybiomark as pb
+
+    found = pb.tl.discover(
+        pb.datasets.leukaemia(), "class", n_genes=10, random_state=seed, n_jobs=jobs
+    )
+    common.finish(found, out)

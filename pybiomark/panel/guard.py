@@ -1,0 +1,68 @@
+"""Recognising samples that a panel should not call."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from pybiomark._core.arrays import Bools, Floats
+from pybiomark._core.locked import FloatVector, Locked, require
+from pybiomark._core.moments import centre_and_spread
+
+_ORDINARY_TAIL = 1e-4
+_TRAINING_MARGIN = 1.5
+_LOOKS_LOGGED, _NEVER_IN_TRAINING = 4.0, 5.0
+_LEAST_GENES_TO_SPOT_LOGS = 3
+
+
+class Guard(Locked):
+    """Where the training samples lie, gene by gene."""
+
+    centre: FloatVector
+    spread: FloatVector
+    limit: float
+    """The largest `distance` at which a sample is still called."""
+    spots_logs: bool
+    """Whether unlogged values of these genes differ enough from their logarithms to tell."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require(len(self.centre) == len(self.spread), "a spread for each centre")
+        require((self.spread > 0).all() and self.limit > 0, "positive spreads and limit")
+        return self
+
+    @classmethod
+    def learn(cls, x: Floats) -> Self:
+        """The limit is well past every training sample, and rare for one gene by Student's t."""
+        from scipy.special import stdtrit
+
+        centre, spread = centre_and_spread(x)
+        farthest = _root_mean_square((x - centre) / spread).max()
+        rare = stdtrit(len(x) - 1, 1 - _ORDINARY_TAIL / 2) * np.sqrt((len(x) + 1) / (len(x) - 1))
+        unlogged = np.abs(np.exp2(np.minimum(x, 64)) - centre) / spread
+        return cls(
+            centre=centre,
+            spread=spread,
+            limit=max(rare, _TRAINING_MARGIN * farthest),
+            spots_logs=bool(
+                x.shape[1] >= _LEAST_GENES_TO_SPOT_LOGS
+                and unlogged.max(axis=1).min() > _NEVER_IN_TRAINING
+            ),
+        )
+
+    def distance(self, x: Floats) -> Floats:
+        """The root mean square of each sample's z-scores."""
+        return _root_mean_square(np.clip((x - self.centre) / self.spread, -1e100, 1e100))
+
+    def looks_logged(self, given: Floats) -> Bools:
+        """Which samples look like training samples before their logarithm is taken."""
+        is_alike = (np.abs(given - self.centre) < _LOOKS_LOGGED * self.spread).all(axis=1)
+        return is_alike & self.spots_logs
+
+    def looks_unlogged(self, x: Floats) -> Bools:
+        """Which samples would be ordinary after one more logarithm."""
+        return (self.distance(np.log2(np.maximum(x, 1))) <= self.limit) | (x.max(axis=1) > 100)
+
+
+def _root_mean_square(z: Floats) -> Floats:
+    return np.sqrt((np.ascontiguousarray(z) ** 2).mean(axis=1))

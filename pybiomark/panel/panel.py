@@ -1,0 +1,175 @@
+"""A locked panel: one JSON file that calls new samples by gene name."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import JsonValue, ValidationError, model_validator
+
+from pybiomark._core.errors import InputError
+from pybiomark._core.files import PathLike, atomic_file
+from pybiomark._core.locked import Locked, require
+from pybiomark._core.messages import counted, listed, warn
+from pybiomark.panel.model import NO_CALL, Model
+from pybiomark.panel.new_samples import NewSamples
+from pybiomark.panel.preparation import Preparation
+from pybiomark.panel.prevalence import at_prevalence, shares_of
+from pybiomark.transforms.scale import Scale
+
+FORMAT = "pybiomark panel"
+FORMAT_VERSION = 1
+
+
+class Panel(Locked):
+    """Genes, classes, fitted preparation and classifier, and a record of how they were made.
+
+    Attributes:
+        genes: The panel's genes, best first.
+        classes: The classes that it calls.
+        provenance: The version, seed, methods, class sizes and, from `discover`, the estimate.
+    """
+
+    format: Literal["pybiomark panel"] = "pybiomark panel"
+    format_version: Literal[1] = 1
+    genes: list[str]
+    classes: list[str]
+    provenance: dict[str, JsonValue]
+    preparation: Preparation
+    model: Model
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require(0 < len(set(self.genes)) == len(self.genes), "distinct genes")
+        require(1 < len(set(self.classes)) == len(self.classes), "two or more distinct classes")
+        shape = (len(self.genes), len(self.classes))
+        require(self.model.classifier.shape == shape, "a classifier for these genes and classes")
+        require(set(self.genes) <= set(self.preparation.outputs), "the steps to yield the genes")
+        return self
+
+    @property
+    def required_genes(self) -> list[str]:
+        """All that must be measured: the panel's genes, and any that its preparation reads."""
+        return list(self.preparation.inputs)
+
+    @property
+    def scale(self) -> Scale:
+        """The scale that new samples must be on: that of the training data as it was read."""
+        return self.preparation.scale
+
+    def predict(
+        self,
+        new: Any,
+        *,
+        layer: str | None = None,
+        scale: str | None = None,
+        impute: bool = False,
+        prevalence: Mapping[str, float] | None = None,
+        adjust_batch: bool | None = None,
+        batch: str | None = None,
+    ) -> pd.DataFrame:
+        """Call new samples.
+
+        Args:
+            new: An AnnData or DataFrame, samples by genes, or a Series or dict for one sample.
+            layer: The layer of an AnnData to use.
+            scale: The scale of `new`, if it is not the panel's: "log", "linear" or, for a ratio
+                panel, "counts" or "ct".
+            impute: Fill absent genes and missing values with their training means.
+            prevalence: Each class's share among the samples to come; one may be left out.
+                It moves the probabilities, which otherwise take the classes as equally common,
+                but not the calls.
+            adjust_batch: Adjust the samples together to the training cohorts. By default, as the
+                panel was built. Each call then depends on the other samples.
+            batch: The `obs` column that splits `new` into batches for that adjustment.
+
+        Returns:
+            A row for each sample: `call`, `p_<class>` for each class, and `reason`. Where there
+            is no call, the call and probabilities are missing and `reason` says why.
+        """
+        samples = NewSamples.of(new, layer)
+        x = samples.values(self.required_genes, impute=impute)
+        if scale is not None:
+            x = samples.converted(x, scale, self.scale, ratios=self.model.ratios)
+        batches = samples.batches(batch) if self._adjusts(adjust_batch) else None
+        prepared = self.preparation.apply(x, self.required_genes, batches).of(self.genes)
+        decision = self.model.decide(prepared, impute=impute)
+        is_called = decision.calls != NO_CALL
+        if (gaps := prepared.gaps[is_called]).any():
+            warn(
+                f"Training means stand in for {listed(prepared.genes[gaps.any(axis=0)])} in "
+                f"{counted(gaps.any(axis=1).sum(), 'sample')}: "
+                f"{listed(samples.names[is_called][gaps.any(axis=1)])}."
+            )
+        probabilities = decision.probabilities
+        if prevalence is not None:
+            probabilities = at_prevalence(probabilities, shares_of(prevalence, self.classes))
+        table = pd.DataFrame(
+            np.where(is_called[:, None], probabilities, np.nan),
+            index=samples.names.rename("sample"),
+            columns=[f"p_{name}" for name in self.classes],
+        )
+        table.insert(0, "call", pd.Categorical.from_codes(decision.calls, self.classes))
+        return table.assign(reason=decision.reasons)
+
+    def _adjusts(self, asked: bool | None) -> bool:
+        if asked and not any(step.adjusts_batches for step in self.preparation.steps):
+            raise InputError(
+                "This panel holds no reference to adjust a batch to. Build it with "
+                "adjust_batch=True (--adjust-batch), or predict without adjusting."
+            )
+        return self.preparation.adjust_batch if asked is None else asked
+
+    def to_json(self) -> str:
+        """The text of the panel file: a line for each top-level field."""
+        fields = self.model_dump(mode="json")
+        lines = (f"  {json.dumps(key)}: {json.dumps(fields[key])}" for key in fields)
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes, source: str = "The text") -> Self:
+        """The panel in the text of a panel file, checked whole."""
+        remedy = "Use a panel.json written by discover or Panel.save, or restore it from a copy."
+        try:
+            fields = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{source} is not a whole JSON file ({error}). {remedy}") from error
+        if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+            raise InputError(f"{source} is not a pybiomark panel. {remedy}")
+        version = fields.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise InputError(
+                f"{source} has format version {version}, and this pybiomark reads up to "
+                f"{FORMAT_VERSION}. Upgrade pybiomark."
+            )
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "the panel"
+            fault = first["msg"].removeprefix("Value error, ")
+            raise InputError(f"{source} is damaged at {place}: {fault}. {remedy}") from error
+
+    def save(self, path: PathLike) -> None:
+        """Write the panel file."""
+        with atomic_file(path) as scratch:
+            scratch.write_text(self.to_json(), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a panel file, or the panel.json in a folder of results."""
+        file = Path(path, "panel.json") if Path(path).is_dir() else Path(path)
+        try:
+            return cls.from_json(file.read_bytes(), str(file))
+        except OSError as error:
+            raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
+
+    def __repr__(self) -> str:
+        return (
+            f"Panel of {counted(len(self.genes), 'gene')} ({listed(self.genes, 12)}) that calls "
+            f"{listed(self.classes)} from {self.scale} values"
+        )
+
+    __str__ = __repr__

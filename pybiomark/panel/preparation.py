@@ -1,0 +1,108 @@
+"""The learned steps of a panel, applied to samples that it has not seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import SerializeAsAny, model_validator
+
+from pybiomark._core.arrays import Bools, Floats, Ints
+from pybiomark._core.locked import Locked, require
+from pybiomark.panel.names import LOCKED_STEPS, by_kind
+from pybiomark.transforms.base import Step
+from pybiomark.transforms.impute import ImputeStep
+from pybiomark.transforms.scale import Scale
+
+_BETA_SLACK = 0.05
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """New samples as a model sees them. The matrices are samples by `genes`."""
+
+    genes: pd.Index
+    values: Floats
+    gaps: Bools
+    """Which values were imputed."""
+    given: Floats | None
+    """The values before their logarithm was taken, if one was."""
+    is_off_scale: Bools
+    """Which samples hold values that the panel's scale cannot have."""
+
+    def of(self, genes: Sequence[str]) -> "Prepared":
+        """The same samples, on these genes."""
+        index = pd.Index(genes)
+        columns = self.genes.get_indexer(index)
+        given = None if self.given is None else self.given[:, columns]
+        values = self.values.take(columns, axis=1)
+        return Prepared(index, values, self.gaps[:, columns], given, self.is_off_scale)
+
+
+def _aligned(x: np.ndarray, names: list[str], wanted: list[str]) -> np.ndarray:
+    return x if names == wanted else x.take(pd.Index(names).get_indexer(wanted), axis=1)
+
+
+class Preparation(Locked):
+    """Steps from values on `scale` to the values that a model reads."""
+
+    scale: Scale
+    steps: list[Annotated[SerializeAsAny[Step], by_kind(LOCKED_STEPS)]]
+    adjust_batch: bool = False
+    repeated_genes: Literal["mean"] = "mean"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require(sum(isinstance(s, ImputeStep) for s in self.steps) == 1, "one step that imputes")
+        require(len(set(self.inputs)) == len(self.inputs), "no gene twice")
+        for before, step in zip(self.steps, self.steps[1:], strict=False):
+            feeds = before.outputs == step.genes or set(step.genes) <= set(before.outputs)
+            require(feeds, "each step to read what the one before it yields")
+        return self
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.steps[0].genes
+
+    @property
+    def outputs(self) -> list[str]:
+        return self.steps[-1].outputs
+
+    def narrowed(self, wanted: Sequence[str]) -> Self:
+        """The same preparation, reading no more than it needs for these outputs."""
+        steps: list[Step] = []
+        for step in reversed(self.steps):
+            if self.adjust_batch or not step.serves_batches_only:
+                steps.insert(0, step.narrowed(steps[0].genes if steps else wanted))
+        return self.model_copy(update={"steps": steps})
+
+    def apply(self, x: Floats, genes: list[str], batches: Ints | None = None) -> Prepared:
+        """Prepare `x`, which may be overwritten. With `batches`, each is adjusted as a whole."""
+        x, names = _aligned(x, genes, self.inputs), self.inputs
+        is_off_scale, given, gaps = self._impossible(x), None, np.zeros((0, 0), dtype=bool)
+        given_names = gap_names = names
+        for step in self.steps:
+            x = _aligned(x, names, step.genes)
+            if step.takes_logarithm:
+                given, given_names = x.copy(), step.genes
+            if isinstance(step, ImputeStep):
+                gaps, gap_names = np.isnan(x), step.genes
+            x, names = _applied(step, x, batches), step.outputs
+        if given is not None:
+            given = _aligned(given, given_names, names)
+        return Prepared(pd.Index(names), x, _aligned(gaps, gap_names, names), given, is_off_scale)
+
+    def _impossible(self, x: Floats) -> Bools:
+        if self.scale == "beta":
+            return (np.abs(x - 0.5) > 0.5 + _BETA_SLACK).any(axis=1)
+        return (x < 0).any(axis=1) if self.scale == "counts" else np.zeros(len(x), dtype=bool)
+
+
+def _applied(step: Step, x: Floats, batches: Ints | None) -> Floats:
+    if batches is None:
+        return step.apply(x)
+    adjusted = np.empty((len(x), len(step.outputs)))
+    for batch in np.unique(batches):
+        adjusted[batches == batch] = step.apply_to_batch(x[batches == batch])
+    return adjusted

@@ -1,0 +1,68 @@
+"""How samples are to be prepared and which genes may be used: settings, before any learning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pybiomark._core.errors import InputError
+from pybiomark.panel.names import STEPS, look_up
+from pybiomark.panel.preparation import Preparation
+from pybiomark.resampling.samples import Samples
+from pybiomark.transforms.base import Learner
+from pybiomark.transforms.depth import Depth
+from pybiomark.transforms.impute import Impute
+from pybiomark.transforms.logarithm import Logarithm
+from pybiomark.transforms.scale import Scale
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that a panel's fit depends on, apart from its selector and classifier."""
+
+    scale: Scale = "log"
+    steps: Sequence[str | Learner] = ()
+    adjust_batch: bool = False
+    ratios: bool = False
+    imputes: bool = False
+    """Whether new samples' missing values are filled without being asked."""
+    require: Sequence[str] = ()
+    allow: Sequence[str] | None = None
+    exclude: Sequence[str] = ()
+
+    @property
+    def least_genes(self) -> int:
+        return max(len(self.require), 1 + self.ratios)
+
+    def learners(self) -> list[Learner]:
+        """The steps in order: summarise or take logarithms, impute, then those asked for."""
+        asked = [_learner(step) for step in self.steps]
+        if self.adjust_batch and not any(learner.adjusts_batches for learner in asked):
+            asked.append(_learner("combat"))
+        first = [learner for learner in asked if learner.summarises] or self._to_log_scale()
+        return [*first, Impute(), *(learner for learner in asked if not learner.summarises)]
+
+    def _to_log_scale(self) -> list[Learner]:
+        if self.scale == "probes":
+            return [_learner("rma")]
+        # Ratios within a sample cancel its depth, so they need no reference genes.
+        if self.scale == "counts" and not self.ratios:
+            return [Depth()]
+        return [Logarithm()] if self.scale in ("linear", "counts") else []
+
+    def prepare(self, train: Samples) -> tuple[Preparation, Samples]:
+        """Learn each step without the labels. Overwrites the values of `train`."""
+        steps = []
+        for learner in self.learners():
+            step, x = learner.learn(train.unlabelled())
+            is_same = step.outputs == train.genes.tolist()
+            var = train.var if is_same else train.var.reindex(step.outputs)
+            train = replace(train, x=x, var=var)
+            steps.append(step)
+        return Preparation(scale=self.scale, steps=steps, adjust_batch=self.adjust_batch), train
+
+
+def _learner(step: str | Learner) -> Learner:
+    if isinstance(step, str):
+        return look_up(STEPS, step, "step")()
+    if not isinstance(step, Learner):
+        raise InputError(f"{step!r} is not a step. Choose from: {', '.join(STEPS)}.")
+    return step

@@ -1,0 +1,91 @@
+"""What `discover` returns."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import pandas as pd
+from anndata import AnnData
+
+from pybiomark.evaluation.estimate import Estimate
+from pybiomark.panel.panel import Panel
+from pybiomark.report.discovery import Findings, sections, verdict
+from pybiomark.report.parts import Section
+from pybiomark.selection.base import Selector
+from pybiomark.tl.result import Result
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Discovery(Result):
+    """A panel, how well it will do, and the evidence.
+
+    Attributes:
+        panel: The locked panel, fitted on all labelled samples.
+        estimate: The figure to quote, corrected for having picked the winner.
+        selector: The winning selector, as fitted on all samples.
+        evaluation: A row for each selector and size, all on the same folds, uncorrected.
+        genes: Every candidate by rank, with the share of folds whose panel held it.
+        classes: Held-out sensitivity and specificity by class.
+        cohorts: Each held-out cohort's result, if `cohort` was given.
+        predictions: Each held-out call, with the classifier's uncalibrated probabilities.
+        substitutes: Stand-ins for each panel gene, with the accuracy that they cost.
+        audit: What the checks of the data found.
+        enrichment: Gene sets along the ranking, if `gene_sets` was given.
+        values: The panel's genes in each sample, as the classifier read them.
+    """
+
+    name: ClassVar[str] = "discover"
+    title: ClassVar[str] = "Gene panel"
+
+    panel: Panel
+    estimate: Estimate
+    selector: Selector
+    evaluation: pd.DataFrame
+    genes: pd.DataFrame
+    classes: pd.DataFrame
+    cohorts: pd.DataFrame | None
+    predictions: pd.DataFrame
+    substitutes: pd.DataFrame
+    audit: pd.DataFrame
+    enrichment: pd.DataFrame | None
+    values: pd.DataFrame
+
+    @property
+    def reliable(self) -> bool:
+        """Whether the estimate's lower limit is above chance."""
+        return self.estimate.low > self.estimate.chance
+
+    @property
+    def _findings(self) -> Findings:
+        return Findings(self.panel, self.estimate, self.reliable, self.settings, self.tables())
+
+    def summary(self) -> str:
+        return "\n".join(verdict(self._findings))
+
+    def sections(self) -> list[Section]:
+        return sections(self._findings)
+
+    def by_gene(self) -> pd.DataFrame | None:
+        if not self.genes.index.isin(self.adata.var_names).any():
+            return None
+        table = self.genes[["rank", "in_panel", "frequency", "score"]]
+        table = table.reindex(self.adata.var_names.unique())
+        return table.assign(in_panel=table.index.isin(self.panel.genes))
+
+    def by_sample(self) -> pd.DataFrame:
+        """Each sample's mean held-out probabilities, and the share of its calls that were right."""
+        held_out = self.predictions.assign(right=self.predictions.call == self.predictions.truth)
+        columns = ["right", *(f"p_{name}" for name in self.panel.classes)]
+        return held_out.groupby("sample")[columns].mean()
+
+    def annotate(self) -> AnnData:
+        super().annotate().uns[self.name] |= {
+            "estimate": asdict(self.estimate),
+            "reliable": self.reliable,
+            "panel_genes": list(self.panel.genes),
+            "panel_json": self.panel.to_json(),
+        }
+        return self.adata
+
+    def _save_more(self, folder: Path) -> None:
+        self.panel.save(folder / "panel.json")

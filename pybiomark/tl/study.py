@@ -1,0 +1,174 @@
+"""An AnnData and a label, as checked arrays."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from pybiomark._core.arrays import Ints
+from pybiomark._core.columns import Columns, matrix_of
+from pybiomark._core.errors import InputError
+from pybiomark._core.history import history
+from pybiomark._core.messages import counted, listed, say
+from pybiomark.panel.recipe import Recipe
+from pybiomark.resampling.samples import Samples
+from pybiomark.tl.labels import categories_of
+from pybiomark.transforms.scale import DESCRIPTIONS, Scale, checked_scale, detect_scale
+
+
+@dataclass(frozen=True)
+class Study:
+    """The labelled samples of an AnnData. Genes are sorted by name, so their order plays no part.
+
+    Values stay in the AnnData until `take` or `prepared` copies some.
+    """
+
+    label: str
+    classes: list[str]
+    labels: Ints
+    sample_names: pd.Index
+    rows: Ints
+    """Where the samples stand in the AnnData."""
+    cohorts: list[str]
+    cohort: Ints | None
+    groups: Ints | None
+    var: pd.DataFrame
+    scale: Scale
+    n_missing: int
+    notes: list[str]
+    """What was said about the data on the way."""
+    matrix: Any
+    columns: Columns
+
+    @classmethod
+    def of(
+        cls,
+        adata: AnnData,
+        label: str,
+        *,
+        cohort: str | None = None,
+        groups: str | None = None,
+        layer: str | None = None,
+        scale: str | None = None,
+    ) -> Self:
+        """Check and encode. `scale` overrides the one that was recorded or would be detected."""
+        if not isinstance(adata, AnnData):
+            raise InputError(
+                f"Expected an AnnData, not {type(adata).__name__}. Read a file with "
+                "pybiomark.read, or wrap a table of samples by genes in anndata.AnnData."
+            )
+        if not adata.n_vars or not adata.n_obs:
+            raise InputError(f"The data is empty: {adata.n_obs} samples by {adata.n_vars} genes.")
+        if adata.obs_names.has_duplicates:
+            twice = adata.obs_names[adata.obs_names.duplicated()].unique()
+            raise InputError(f"These sample ids repeat: {listed(twice)}. Give each its own.")
+        notes: list[str] = []
+        classes, codes = categories_of(adata.obs, label, notes)
+        rows = np.flatnonzero(codes >= 0)
+        if len(rows) < len(codes):
+            notes.append(
+                f"Left out {counted(len(codes) - len(rows), 'sample')} with no {label}: "
+                f"{listed(adata.obs_names[codes < 0])}."
+            )
+        if len(classes) < 2:
+            found = f"only one class, {classes[0]}" if classes else "no labels"
+            raise InputError(f"The column {label!r} holds {found}. Choose one with two or more.")
+        cohorts, cohort_codes = _complete(adata.obs.iloc[rows], cohort, notes)
+        matrix, names = matrix_of(adata, layer), adata.var_names.astype(str)
+        var = adata.var.set_axis(names)[~names.duplicated()].sort_index()
+        if len(var) < len(names):
+            twice = names[names.duplicated()].unique()
+            notes.append(f"Averaged the rows of {counted(len(twice), 'gene')}: {listed(twice)}.")
+        if "combat_unadjusted" in var and var["combat_unadjusted"].any():
+            notes.append(
+                "Left out the genes that ComBat could not adjust: "
+                f"{listed(var.index[var['combat_unadjusted']])}."
+            )
+            var = var[~var["combat_unadjusted"]]
+        n_missing = _count_missing(matrix, adata)
+        if n_missing:
+            notes.append(
+                f"Training means stand in for {counted(n_missing, 'missing value')}. Genes that "
+                "are missing in over half of the training samples are left out."
+            )
+        study = cls(
+            label=label,
+            classes=classes,
+            labels=codes[rows],
+            sample_names=adata.obs_names[rows],
+            rows=rows,
+            cohorts=cohorts,
+            cohort=cohort_codes,
+            groups=_complete(adata.obs.iloc[rows], groups, notes)[1],
+            var=var,
+            scale=_scale_of(adata, matrix, layer, scale, notes),
+            n_missing=n_missing,
+            notes=notes,
+            matrix=matrix,
+            columns=Columns.find(names, var.index),
+        )
+        for text in notes:
+            say(text)
+        return study
+
+    def take(self, rows: Ints | None = None) -> Samples:
+        """A copy of the values as they were read, for these samples or for all."""
+        rows = np.arange(len(self.rows)) if rows is None else rows
+        return Samples(
+            self.columns.fetch(self.matrix, self.rows[rows]),
+            self.var,
+            self.labels[rows],
+            None if self.cohort is None else self.cohort[rows],
+            None if self.groups is None else self.groups[rows],
+        )
+
+    def prepared(self) -> Samples:
+        """All samples, logged and imputed together: only for analyses that hold nothing out."""
+        return Recipe(self.scale).prepare(self.take())[1]
+
+
+def _complete(
+    obs: pd.DataFrame, column: str | None, notes: list[str]
+) -> tuple[list[str], Ints | None]:
+    if column is None:
+        return [], None
+    names, codes = categories_of(obs, column, notes)
+    if (codes < 0).any():
+        raise InputError(
+            f"These samples have no {column}: {listed(obs.index[codes < 0])}. Fill in the column, "
+            "or leave the samples out."
+        )
+    return names, codes
+
+
+def _count_missing(matrix: Any, adata: AnnData) -> int:
+    """How many values are NaN. Text and infinities are errors."""
+    is_sparse = hasattr(matrix, "tocoo")
+    values = matrix.data if is_sparse else np.asarray(matrix)
+    if values.dtype.kind not in "fiub":
+        raise InputError(f"The values are of type {values.dtype}. They must all be numbers.")
+    with np.errstate(over="ignore", invalid="ignore"):
+        if np.isfinite(values.sum()):
+            return 0
+    if np.isinf(values).any():
+        row, column = (axis[0] for axis in (abs(matrix) == np.inf).nonzero())
+        raise InputError(
+            f"Sample {adata.obs_names[row]} has an infinite value for {adata.var_names[column]}, "
+            "as from the logarithm of zero. Replace infinities, or make them missing."
+        )
+    return int(np.isnan(values).sum())
+
+
+def _scale_of(
+    adata: AnnData, matrix: Any, layer: str | None, asked: str | None, notes: list[str]
+) -> Scale:
+    if asked is not None:
+        return checked_scale(asked)
+    record, detected = history(adata), detect_scale(matrix)
+    # The record describes X as it was read; a user may have taken logarithms since.
+    if layer is None and "scale" in record and record.get("detected_scale", detected) == detected:
+        return checked_scale(record["scale"])
+    notes.append(f"The values look {detected}: {DESCRIPTIONS[detected]}. Set scale to override.")
+    return detected
