@@ -19,7 +19,9 @@ from pybiomark._core.errors import RError, RUnavailableError
 from pybiomark._r import sources
 from pybiomark._r.wire import Node
 
-INSTALL_RPY2 = "Install it with: pip install 'pybiomark[r]'"
+RPY2_IS_MISSING = (
+    "rpy2, which runs R inside Python, is missing. Install it with: pip install 'pybiomark[r]'"
+)
 _REBUILD_RPY2 = (
     "Build it for this R with: pip install --force-reinstall --no-cache-dir --no-binary "
     "rpy2-rinterface 'rpy2-rinterface!=3.6.6,!=3.6.7'"
@@ -68,7 +70,7 @@ def _start() -> Any:
     """Start R, unless the user already has, and return the door to our R code."""
     home = r_home()
     if find_spec("rpy2") is None:
-        raise RUnavailableError(f"rpy2, which runs R inside Python, is missing. {INSTALL_RPY2}")
+        raise RUnavailableError(RPY2_IS_MISSING)
     try:
         from rpy2 import rinterface
     except Exception as error:
