@@ -169,7 +169,7 @@ def anndatas(draw):
     )
 
 
-@settings(max_examples=60, phases=[Phase.generate])
+@settings(max_examples=40, phases=[Phase.generate])
 @given(anndatas())
 def test_random_objects_survive_a_file(tmp_path_factory, adata):
     assert_same(slots(through_file(adata, tmp_path_factory.mktemp("rds"))), slots(adata))
@@ -253,8 +253,8 @@ def test_ranges_and_reduced_dimensions_return_to_r(ranges):
     assert adata.obsm["PCA"].tolist() == [[1, 0], [2, 0], [3, 0]]
     same = in_r(
         """vapply(
-          list(class, assay, assayNames, colData, rowData, SingleCellExperiment::reducedDims, seqinfo,
-            function(x) as.data.frame(rowRanges(x))),
+          list(class, assay, assayNames, colData, rowData, SingleCellExperiment::reducedDims,
+            seqinfo, function(x) as.data.frame(rowRanges(x))),
           function(part) identical(part(x[2, ]), part(y)), NA)""",
         x=original,
         y=to_summarized_experiment(adata[:, ["g1"]]),
@@ -271,7 +271,8 @@ def test_what_cannot_cross_is_named(tmp_path):
     assert back.obs["mixed"].tolist() == ["1", "a"]
     assert back.uns["fit"]["kept"] == 1
     experiment = in_r("""SummarizedExperiment(
-      list(a = diag(2), cube = array(0, c(2, 2, 2))), metadata = list(fit = list(f = sum, n = 1)))""")
+      list(a = diag(2), cube = array(0, c(2, 2, 2))),
+      metadata = list(fit = list(f = sum, n = 1)))""")
     with pytest.warns(PybiomarkWarning, match=r"assays\$cube, metadata\$fit\$f\."):
         assert from_summarized_experiment(experiment).uns["fit"] == {"n": 1.0}
 

@@ -1,0 +1,71 @@
+"""What Python's functions return, as plain values with the marks that `python.R` looks for."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from anndata import AnnData
+from pydantic import BaseModel
+
+from pybiomark._r.wire import Untouched, is_vector
+from pybiomark.io.r_metadata import flattened
+from pybiomark.io.r_parts import to_parts
+from pybiomark.panel.panel import Panel
+from pybiomark.tl.result import Result
+
+
+def for_r(value: Any) -> Any:
+    """`value` as the bridge can carry it. What R has nothing like stays a Python object."""
+    if isinstance(value, AnnData):
+        return {"__experiment__": to_parts(value)}
+    if isinstance(value, Panel):
+        shown = ("genes", "required_genes", "classes", "scale", "provenance")
+        fields = {name: for_r(getattr(value, name)) for name in shown}
+        return {"__panel__": fields, "json": value.to_json(), "summary": str(value)}
+    if isinstance(value, Result):
+        return _result(value)
+    if isinstance(value, BaseModel):
+        return for_r(value.model_dump())
+    if dataclasses.is_dataclass(value):
+        return for_r(_public_values(value))
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return for_r(value._asdict())
+    if isinstance(value, Mapping):
+        return {key: for_r(item) for key, item in value.items()}
+    if isinstance(value, list | tuple) and not is_vector(list(value)):
+        return [for_r(item) for item in value]
+    lost: list[str] = []
+    plain = flattened(value, "", lost)[0]
+    return Untouched(value) if lost else plain
+
+
+def _public_values(value: Any) -> dict[str, Any]:
+    """A dataclass's fields and properties."""
+    kinds = (property, functools.cached_property)
+    properties = inspect.getmembers(type(value), lambda member: isinstance(member, kinds))
+    names = [entry.name for entry in dataclasses.fields(value)] + [name for name, _ in properties]
+    return {name: getattr(value, name) for name in names if not name.startswith("_")}
+
+
+def _result(result: Result) -> dict[str, Any]:
+    fields = _public_values(result) | result.tables()
+    adata = fields.pop("adata")
+    return {
+        "__result__": for_r(fields),
+        "analysis": result.name,
+        "summary": result.summary(),
+        "by_gene": _annotation(adata.varm.get(result.name)),
+        "by_sample": _annotation(adata.obsm.get(result.name)),
+        "stored": for_r(adata.uns[result.name]),
+        "python": Untouched(result),
+    }
+
+
+def _annotation(table: pd.DataFrame | None) -> dict[str, Any] | None:
+    """Names go apart from the columns, as R's row names may not repeat."""
+    if table is None:
+        return None
+    return {"names": table.index, "columns": for_r(table.reset_index(drop=True))}

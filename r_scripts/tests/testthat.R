@@ -1,0 +1,4 @@
+library(testthat)
+library(pybiomark)
+
+test_check("pybiomark")

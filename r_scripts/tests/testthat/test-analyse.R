@@ -1,0 +1,64 @@
+skip_without_python()
+se <- simulated()
+found <- suppressMessages(
+  discover(se, "class", n_genes = 2, selector = c("f_test", "random"), n_repeats = 1, n_jobs = 1)
+)
+
+test_that("a discovery is made of R's own objects", {
+  expect_true(found$reliable)
+  expect_gt(found$estimate$low, 0.7)
+  expect_s3_class(found$evaluation, "data.frame")
+  expect_setequal(as.character(found$evaluation$selector), c("f_test", "random"))
+  expect_identical(predict(found$panel, se)$call, se$class)
+  expect_output(print(found), "Parts:.*evaluation")
+})
+
+test_that("results join the experiment by name, and replace earlier ones", {
+  added <- add_results(add_results(se[30:1, 5:1], found), found)
+  genes <- SummarizedExperiment::rowData(added)
+  expect_identical(rownames(genes)[genes$discover.in_panel], c("g02", "g01"))
+  expect_identical(anyDuplicated(names(genes)), 0L)
+  expect_identical(added$discover.right, rep(1, 5))
+  expect_identical(S4Vectors::metadata(added)$discover$panel_genes, found$panel$genes)
+  expect_identical(dimnames(add_results(values_of(se), found)), dimnames(se))
+  expect_error(add_results(unname(values_of(se)), found), "shares no names")
+})
+
+test_that("figures are drawn and reports saved, while the session lasts", {
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  expect_match(plot(found), "[a-z]")
+  expect_error(plot(found, 99), "no figure 99", class = "pybiomark_error")
+  folder <- save_results(found, tempfile())
+  expect_identical(read_panel(folder)$genes, found$panel$genes)
+  expect_identical(values_of(readRDS(file.path(folder, "results.rds"))), values_of(se))
+  revived <- unserialize(serialize(found, NULL))
+  expect_error(plot(revived), "earlier R session")
+  expect_identical(add_results(se, revived), add_results(se, found))
+})
+
+test_that("any analysis is reached by name, and its R steps run here without rpy2", {
+  skip_if_not_installed("limma")
+  expect_true(all(c("discover", "differential", "combat") %in% analyses()))
+  result <- suppressMessages(analyse(se, "differential", "class"))
+  expected <- limma::eBayes(limma::lmFit(values_of(se), stats::model.matrix(~ se$class)))$t[, 2]
+  expect_equal(result$genes[names(expected), "t"], unname(expected), tolerance = 1e-8)
+  expect_false(reticulate::py_eval("'rpy2' in __import__('sys').modules"))
+  expect_error(analyse(se, "diferential"), "Did you mean 'differential'")
+})
+
+test_that("R steps also run from worker threads", {
+  skip_if_not_installed("limma")
+  run <- function(workers) {
+    suppressMessages(discover(se, "class", n_genes = 2, selector = "limma", n_jobs = workers))
+  }
+  expect_identical(run(2)$evaluation, run(1)$evaluation)
+})
+
+test_that("a preparation returns a new experiment", {
+  skip_if_not_installed("sva")
+  adjusted <- suppressMessages(analyse(se, "combat", "batch"))
+  utils::capture.output(expected <- suppressMessages(sva::ComBat(values_of(se), se$batch)))
+  expect_equal(values_of(adjusted), expected, tolerance = 1e-8)
+  expect_identical(adjusted$class, se$class)
+})
