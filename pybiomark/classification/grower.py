@@ -99,8 +99,8 @@ class Forest:
 class Grower:
     """A training set, made ready for any number of forests on any of its columns.
 
-    `x` is finite, samples by genes, and `y` holds class codes from 0. The options are those of
-    `RandomForest`.
+    `x` is finite, samples by genes, and `y` holds class codes from 0. Give `n_classes` if `y` may
+    lack some. The other options are those of `RandomForest`.
     """
 
     def __init__(
@@ -108,6 +108,7 @@ class Grower:
         x: Floats,
         y: Ints,
         *,
+        n_classes: int = 0,
         criterion: str = "gini",
         max_features: MaxFeatures = "sqrt",
         max_depth: int | None = None,
@@ -118,7 +119,7 @@ class Grower:
         from pybiomark._kernels.forest_split import WEIGHT_BITS
 
         (n, self.n_genes), self.max_features = x.shape, max_features
-        self.n_classes = int(y.max()) + 1
+        self.n_classes = int(max(n_classes, y.max() + 1))
         rank_shift = WEIGHT_BITS + (self.n_classes - 1).bit_length()
         if n << rank_shift > 2**31:
             raise InputError(

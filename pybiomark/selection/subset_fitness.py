@@ -1,0 +1,112 @@
+"""How well a forest on a few genes, grown on one cohort, calls the samples of others."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.parallel import run_jobs, worker_count
+from pybiomark.classification.grower import Grower, error_rate
+from pybiomark.resampling.folds import Fold, assign_folds
+
+_INTERNAL_FOLDS = 3
+_UNITS_PER_WORKER = 16
+
+
+def codes_of(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None:
+    """Cohorts or groups as codes from 0, in order of their names."""
+    if values is None:
+        return None
+    array = np.asarray(values)
+    if array.shape != (n_samples,) or pd.isna(array).any():
+        raise InputError(f"{name} must have a value for each of the {n_samples:,} samples.")
+    return pd.factorize(array, sort=True)[0]
+
+
+def internal_folds(y: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Fold]:
+    """Stratified folds. A forest can do without a class, so a rare one does not limit them."""
+    fold_of, rows = assign_folds(y, n_folds, seed, groups), np.arange(len(y))
+    if len(np.unique(fold_of)) < 2:
+        raise InputError("All samples are in one group, so none can be held out. Add more groups.")
+    return [Fold(rows[fold_of != fold], rows[fold_of == fold]) for fold in np.unique(fold_of)]
+
+
+def training_cohort_of(y: Ints, cohort: Ints | None, asked: int | None) -> int | None:
+    """The cohort to grow forests on: by default the largest that holds every class.
+
+    None if there is no such cohort, or no other to judge the forests on.
+    """
+    if cohort is None or len(np.unique(cohort)) < 2:
+        return None
+    counts = np.zeros((cohort.max() + 1, y.max() + 1), np.int64)
+    np.add.at(counts, (cohort, y), 1)
+    sizes = counts.sum(axis=1) * counts.all(axis=1)
+    if asked is not None and not sizes[asked]:
+        raise InputError(
+            "The training cohort lacks a class, which its forests could never call. Train on a "
+            "cohort that holds every class."
+        )
+    return asked if asked is not None else int(sizes.argmax()) if sizes.any() else None
+
+
+def fitness_folds(
+    y: Ints, cohort: Ints | None, training: int | None, groups: Ints | None, seed: int
+) -> list[Fold]:
+    """The `training` cohort against all other patients; without one, three internal folds."""
+    if training is None:
+        return internal_folds(y, groups, _INTERNAL_FOLDS, seed)
+    rows = np.arange(len(y))
+    unit = rows if groups is None else groups
+    others = rows[~np.isin(unit, unit[cohort == training])]
+    if not len(others):
+        raise InputError(
+            "Every sample of the other cohorts shares a group with the training cohort, so none "
+            "can judge its forests. Add other patients, or leave out cohort."
+        )
+    return [Fold(rows[cohort == training], others)]
+
+
+class SubsetFitness:
+    """Scores sets of columns of `x` on the held-out samples of `folds`."""
+
+    def __init__(self, x: Floats, y: Ints, folds: list[Fold], *, balanced: bool = False) -> None:
+        from pybiomark._kernels.forest_apply import by_gene
+
+        self._balanced = balanced
+        self._labels = y[np.concatenate([fold.test for fold in folds])]
+        self._splits = [
+            (
+                Grower(x[fold.train], y[fold.train], n_classes=y.max() + 1, balanced=balanced),
+                by_gene(x[fold.test]),
+                len(fold.test),
+            )
+            for fold in folds
+        ]
+
+    def of(self, subsets: Ints, n_trees: int, seeds: Ints, n_jobs: int | None) -> Floats:
+        """For each row of `subsets`, its accuracy and the true classes' mean share of the votes."""
+        n_units = min(len(subsets), _UNITS_PER_WORKER * worker_count(n_jobs))
+        parts = np.array_split(np.arange(len(subsets)), n_units)
+        units = [(subsets[part], seeds[part]) for part in parts]
+        return np.concatenate(run_jobs(self._of_unit, units, n_trees, n_jobs=n_jobs))
+
+    def _of_unit(self, unit: tuple[Ints, Ints], n_trees: int) -> Floats:
+        return np.array([self._of_one(*subset, n_trees) for subset in zip(*unit, strict=True)])
+
+    def _of_one(self, columns: Ints, seed: int, n_trees: int) -> tuple[float, float]:
+        votes = np.concatenate(
+            [
+                grower.grow(n_trees, seed, columns).votes_by_gene(values, n_samples)
+                for grower, values, n_samples in self._splits
+            ]
+        )
+        y = self._labels
+        # Rounded, so that equal accuracies tie whichever samples they got right.
+        accuracy = round(1 - error_rate(votes, y, balanced=self._balanced), 12)
+        return accuracy, votes[np.arange(len(y)), y].mean() / n_trees
+
+
+def random_subsets(pool: Ints, size: int, count: int, rng: np.random.Generator) -> Ints:
+    """`count` rows of `size` distinct members of `pool`, each in rising order."""
+    return np.sort([rng.choice(pool, size, replace=False, shuffle=False) for _ in range(count)])
