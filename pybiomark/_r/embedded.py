@@ -105,11 +105,12 @@ def _memory_of(vector: Any, shape: tuple[int, ...]) -> np.ndarray:
     """A view of an R vector's numbers, valid while the vector is held."""
     from rpy2.rinterface import RTYPES, openrlib
 
-    pointer, dtype = {
-        RTYPES.REALSXP: (openrlib.REAL, np.dtype(np.float64)),
-        RTYPES.INTSXP: (openrlib.INTEGER, np.dtype(np.int32)),
-        RTYPES.RAWSXP: (openrlib.RAW, np.dtype(np.uint8)),
+    pointer, kind = {
+        RTYPES.REALSXP: (openrlib.REAL, "f8"),
+        RTYPES.INTSXP: (openrlib.INTEGER, "i4"),
+        RTYPES.RAWSXP: (openrlib.RAW, "u1"),
     }[vector.typeof]
+    dtype = np.dtype(kind)
     memory = openrlib.ffi.buffer(pointer(vector.__sexp__._cdata), len(vector) * dtype.itemsize)
     return np.frombuffer(memory, dtype).reshape(shape, order="F")
 

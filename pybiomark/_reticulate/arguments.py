@@ -59,8 +59,12 @@ class Arguments:
         if self.data is not None and names_a_column and _is_vector(value) and len(value) > 1:
             return _added_column(self.data, value, name)
         value = self._value(value, hint, name)
-        is_main = self.data is not None and name == "layer"
-        return None if is_main and value == self.data.uns.get("X_name", "X") else value
+        if name == "layer" and self.data is not None and value not in self.data.layers:
+            # The first assay is X in Python, and goes by None.
+            assays = [self.data.uns.get("X_name", "X"), *filter(None, self.data.layers)]
+            asked = assays[0] if value is None else one_of(value, assays, "assay")
+            return None if asked == assays[0] else asked
+        return value
 
     def _value(self, value: Any, hint: Any, name: str) -> Any:
         options = _options(hint)

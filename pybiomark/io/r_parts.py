@@ -1,7 +1,7 @@
 """An AnnData as the plain parts from which R builds a SummarizedExperiment, and back.
 
 The parts are `assays`, `genes`, `samples`, `rowData`, `colData` and `metadata`. What only an
-AnnData has is kept in `metadata$anndata`. `r_scripts/R/experiment.R` is the other end.
+AnnData has is kept in `metadata$anndata`. `experiment.R` and `building.R` are the other end.
 """
 
 import json

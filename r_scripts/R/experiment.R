@@ -1,4 +1,4 @@
-# Bioconductor's containers as plain parts, and back. pybiomark/io/r_parts.py is the other end.
+# Bioconductor's containers as plain parts. pybiomark/io/r_parts.py is the other end.
 
 is_container <- function(x) {
   # A class is known only once its package is loaded.
@@ -133,62 +133,4 @@ with_single_cell <- function(parts, x) {
     sprintf("rowPair %s", SingleCellExperiment::rowPairNames(x))
   )
   parts
-}
-
-# The SummarizedExperiment of plain parts; a ranged or single-cell one if they came from one.
-experiment_of <- function(parts) {
-  need_package("SummarizedExperiment")
-  origin <- parts$metadata[["bioconductor"]]
-  if (!is.list(origin) || !any(c("seqinfo", "reducedDims") %in% names(origin))) origin <- NULL
-  if (!is.null(origin)) parts$metadata$bioconductor <- NULL
-  is_range <- !is.null(origin$seqinfo) & startsWith(as.character(names(parts$rowData)), "rowRanges.")
-  is_reduced <- names(parts$colData) %in% names(origin$reducedDims)
-  x <- SummarizedExperiment::SummarizedExperiment(
-    assays = parts$assays, metadata = parts$metadata,
-    rowData = annotation_of(parts$rowData[!is_range], parts$genes),
-    colData = annotation_of(parts$colData[!is_reduced], parts$samples)
-  )
-  if (any(is_range) || !is.null(origin$rowRanges)) {
-    ranges <- ranges_of(parts$rowData[is_range], origin, parts$genes)
-    S4Vectors::mcols(ranges) <- SummarizedExperiment::rowData(x)
-    SummarizedExperiment::rowRanges(x) <- ranges
-  }
-  if (!is.null(origin$reducedDims)) x <- single_cell_of(x, parts$colData[is_reduced], origin)
-  x
-}
-
-# Unlike DataFrame(), this keeps every name as it is, and a matrix as one column.
-annotation_of <- function(columns, names) {
-  S4Vectors::new2("DFrame", listData = columns, rownames = names, nrows = length(names))
-}
-
-ranges_of <- function(columns, origin, genes) {
-  is_grouped <- !is.null(origin$rowRanges)
-  table <- if (is_grouped) origin$rowRanges[-1] else data.frame(columns)
-  names(table) <- sub("^rowRanges[.]", "", names(table))
-  # Seqinfo has moved between packages; GenomicRanges imports it from wherever it now is.
-  genome <- do.call(get("Seqinfo", asNamespace("GenomicRanges")), as.list(origin$seqinfo))
-  ranges <- GenomicRanges::makeGRangesFromDataFrame(table, TRUE, seqinfo = genome)
-  if (is_grouped) {
-    gene <- as.character(origin$rowRanges[[1]])
-    ranges <- S4Vectors::split(ranges, factor(gene, union(gene, genes)))[genes]
-  }
-  names(ranges) <- genes
-  ranges
-}
-
-single_cell_of <- function(x, reduced, origin) {
-  need_package("SingleCellExperiment")
-  x <- methods::as(x, "SingleCellExperiment")
-  for (name in names(reduced)) {
-    values <- reduced[[name]]
-    labels <- origin$reducedDims[[name]]
-    if (length(labels) == ncol(values)) colnames(values) <- labels
-    SingleCellExperiment::reducedDim(x, name) <- values
-  }
-  x
-}
-
-untouched_experiment <- function(parts) {
-  untouched(experiment_of(parts))
 }

@@ -38,7 +38,7 @@ saved_objects <- function(path) {
 }
 
 write_parts <- function(parts, path) {
-  x <- experiment_of(parts)
+  x <- if (is.null(origin_of(parts))) plain_experiment_of(parts) else experiment_of(parts)
   # Measurements barely compress, and trying takes most of the time.
   tryCatch(saveRDS(x, path, compress = FALSE), error = function(condition) {
     refuse("Cannot write ", basename(path), ": ", conditionMessage(condition), ".")

@@ -3,8 +3,8 @@
 
 plain_each <- function(items, plain, where, lost) {
   items <- as.list(items)
-  labels <- if (is.null(names(items))) character(length(items)) else names(items)
-  is_unnamed <- is.na(labels) | labels == ""
+  labels <- methods::allNames(items)
+  is_unnamed <- labels == ""
   labels[is_unnamed] <- which(is_unnamed)
   names(items) <- make.unique(labels)
   places <- paste0(where, "$", names(items))[seq_along(items)]

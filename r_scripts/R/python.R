@@ -36,7 +36,7 @@ ask <- function(name, arguments = list()) {
     lapply(arguments, marked),
     pybiomark_input_error = function(condition) fail(conditionMessage(condition))
   )
-  is_named <- nzchar(if (is.null(names(arguments))) character(length(arguments)) else names(arguments))
+  is_named <- nzchar(methods::allNames(arguments))
   request <- list(name = name, unnamed = unname(arguments[!is_named]), named = arguments[is_named])
   reply <- from_wire(python_session()$serve(to_wire(request)))
   for (text in reply$messages) message(text)

@@ -1,4 +1,6 @@
 import datetime as dt
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -207,6 +209,25 @@ def test_plain_r_sees_natural_types_and_gaps(tmp_path):
         tmp_path / "data.rds",
     )
     assert printed.split() == ["TRUE"] * 13
+
+
+def test_writing_loads_no_package_yet_gives_what_the_constructor_would(tmp_path):
+    adata = AnnData(np.eye(2), obs={"n": [1, 2]}, var={"symbol": ["A", "B"]})
+    same = in_r(
+        """identical(x, SummarizedExperiment(
+          list(X = diag(2)), metadata = metadata(x),
+          colData = DataFrame(n = 1:2, row.names = c("0", "1")),
+          rowData = DataFrame(symbol = c("A", "B"), row.names = c("0", "1"))))""",
+        x=to_summarized_experiment(adata),
+    )
+    assert list(same) == [True]
+    code = """import sys, anndata, numpy
+from pybiomark._r.bridge import call
+from pybiomark.io.bioconductor import write_rds
+write_rds(anndata.AnnData(numpy.eye(2)), sys.argv[1])
+print(call("isNamespaceLoaded", name="S4Vectors").item())"""
+    printed = subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.rds"], text=True)
+    assert printed == "False\n"
 
 
 def test_gaps_made_in_r_are_gaps_in_python():
