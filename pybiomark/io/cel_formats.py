@@ -155,6 +155,6 @@ def cell_intensities(path: Path) -> Floats:
         if scan is None:
             raise ValueError("it is no CEL file")
         intensities = scan.intensities()
-        if not np.isfinite(intensities).all() or (intensities < 0).any():
-            raise ValueError("it holds impossible intensities")
+        if not len(intensities) or not 0 <= intensities.min() < intensities.max() < np.inf:
+            raise ValueError("its intensities are impossible, or all the same")
         return intensities

@@ -69,6 +69,8 @@ class ComBatStep(ReadsAllGenes):
     A spread of 0 marks a gene that was constant within a training cohort, and is not yielded.
     """
 
+    serves_batches_only: ClassVar[bool] = True
+
     kind: Literal["combat"] = "combat"
     centre: FloatVector
     spread: FloatVector

@@ -30,12 +30,14 @@ def probeset_codes(var: pd.DataFrame) -> tuple[Ints, list[str]]:
 
 
 def require_intensities(x: Floats) -> None:
-    """Stop unless every value is a finite intensity."""
+    """Stop unless every value is a finite intensity, and no array is blank."""
     if not 0 <= x.min() <= x.max() < np.inf:
         raise InputError(
             "RMA needs the raw intensity of every probe, but some are missing or negative. "
             "Read the CEL files again, and leave their values as they are."
         )
+    if (x.min(axis=1) == x.max(axis=1)).any():
+        raise InputError("An array has one intensity all over, so its scan failed. Leave it out.")
 
 
 class RMAStep(Step):
