@@ -1,0 +1,98 @@
+"""Ranking genes by limma's moderated F statistic."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.messages import warn, whole_number
+from pybiomark._core.moments import ClassMoments
+from pybiomark._r.limma import independent_columns, indicators, moderated_test
+from pybiomark.classification.base import training_arrays
+from pybiomark.selection.base import Selector, best_first
+
+_CORRELATION_GENES = 200
+
+
+def _codes(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None:
+    if values is None:
+        return None
+    if np.shape(values) != (n_samples,):
+        raise InputError(f"{name} must hold one value for each of the {n_samples} samples.")
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _design(y: Ints, cohort: Ints | None) -> tuple[Floats, int]:
+    """Cohort means and then class differences, with the number of those that can be estimated."""
+    baseline = indicators(np.zeros_like(y) if cohort is None else cohort)
+    design = np.hstack([baseline, indicators(y)[:, 1:]])
+    design = design[:, independent_columns(design)]
+    n_differences = design.shape[1] - baseline.shape[1]
+    if cohort is not None and not n_differences:
+        warn("No training cohort holds two classes, so limma cannot tell cohort from class.")
+    if cohort is not None and (not n_differences or design.shape[1] == len(y)):
+        return _design(y, None)
+    return design, n_differences
+
+
+class LimmaSelector(Selector):
+    """Rank genes by limma's moderated F statistic, which for two classes is the moderated t².
+
+    It runs `lmFit` and `eBayes` in R. Each cohort gets a mean of its own, so that classes are
+    compared within cohorts. Samples of one group are correlated blocks, whose consensus
+    correlation comes from 200 evenly spaced genes.
+
+    Args:
+        n_genes: How many genes to keep.
+        trend: Let the prior variance depend on a gene's mean, as suits log counts.
+        robust: Keep outlying variances from shaping the prior.
+    """
+
+    def __init__(
+        self, *, n_genes: int | None = 10, trend: bool = False, robust: bool = False
+    ) -> None:
+        self.n_genes = n_genes
+        self.trend = trend
+        self.robust = robust
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        cohort: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Rank the genes of samples by genes `X`, given each sample's cohort and group if any."""
+        if self.n_genes is not None:
+            whole_number(self.n_genes, "n_genes")
+        x, codes = training_arrays(self, X, y)
+        self.scores_, self.order_ = self._rank(
+            x, codes, _codes(cohort, "cohort", len(x)), _codes(groups, "groups", len(x))
+        )
+        return self
+
+    def _rank(
+        self, x: Floats, y: Ints, cohort: Ints | None = None, groups: Ints | None = None
+    ) -> tuple[Floats, Ints]:
+        design, n_differences = _design(y, cohort)
+        varies = (x != x[0]).any(axis=0)
+        if design.shape[1] == len(x) or not varies.any():
+            # There is no variance to moderate, so only the distance between classes can rank.
+            scores = ClassMoments.of(x, y).between
+        else:
+            has_blocks = groups is not None and groups.max() + 1 < len(groups)
+            fit = moderated_test(
+                x if varies.all() else x[:, varies],
+                design,
+                np.eye(design.shape[1])[:, -n_differences:],
+                block=groups if has_blocks else None,
+                trend=self.trend,
+                robust=self.robust,
+                correlation_genes=_CORRELATION_GENES,
+                quiet=True,
+            )
+            scores = np.zeros(x.shape[1])
+            scores[varies] = np.nan_to_num(fit.f)
+        return scores, best_first(scores, varies.astype(np.float64))
