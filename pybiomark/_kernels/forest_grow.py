@@ -79,43 +79,54 @@ def _table(rows: int, dtype: type) -> NDArray[Any]:
     return spare[-spare.ctypes.data % (4 * LANES) // 4 :]
 
 
-def grow(data: Training, columns: Ints, n_trees: int, seed: int) -> Grown:
-    """Trees that split on `columns`."""
-    n = max(data.n_samples, int(data.strata[:, 2].sum()))
-    room = _Room(
-        state=np.array([seed], np.uint64),
-        columns=np.array(columns, np.int64),
-        drawn=np.zeros(n, np.int64),
-        entries=np.empty(2 * n + 1, np.int64),
-        half=n,
-        queue=np.empty((n + 1, 4), np.int64),
-        holders=np.empty(n, np.int64),
-        present=np.empty(n, np.int64),
-        totals=np.empty(n, np.int64),
-        offsets=np.empty(LANES, np.int64),
-        keys=_table(n + 8, np.int32),
-        sums=_table(n, np.float32),
-        gains=_table(1, np.float32),
-        rows=_table(1, np.int32),
-    )
-    most = n_trees * min(n, 1 << min(data.max_depth, 32))
-    trees = Grown(
-        roots=np.empty(n_trees, np.int64),
-        starts=np.zeros(n_trees + 1, np.int64),
-        genes=np.empty(most, np.int64),
-        thresholds=np.empty(most),
-        children=np.empty((most + 1, 2), np.int64),  # The spare place links each root.
-        gains=np.empty(most),
-        out_of_bag=np.zeros((n_trees, -(-data.n_samples // WORD)), np.uint64),
-    )
-    _grow(data, room, trees)
-    used = slice(trees.starts[-1])
-    return trees._replace(
-        genes=trees.genes[used].copy(),
-        thresholds=trees.thresholds[used].copy(),
-        children=trees.children[used].copy(),
-        gains=trees.gains[used].copy(),
-    )
+class Nursery:
+    """The memory to grow batches of up to `most_trees` trees in, one batch after another."""
+
+    def __init__(self, data: Training, most_trees: int) -> None:
+        n = data.n_samples
+        self._data = data
+        self._room = _Room(
+            state=np.empty(1, np.uint64),
+            columns=np.empty(data.n_columns, np.int64),
+            drawn=np.zeros(n, np.int64),
+            entries=np.empty(2 * n + 1, np.int64),
+            half=n,
+            queue=np.empty((n + 1, 4), np.int64),
+            holders=np.empty(n, np.int64),
+            present=np.empty(n, np.int64),
+            totals=np.empty(n, np.int64),
+            offsets=np.empty(LANES, np.int64),
+            keys=_table(n + 8, np.int32),
+            sums=_table(n, np.float32),
+            gains=_table(1, np.float32),
+            rows=_table(1, np.int32),
+        )
+        most = most_trees * min(n, 1 << min(data.max_depth, 32))
+        self._trees = Grown(
+            roots=np.empty(most_trees, np.int64),
+            starts=np.zeros(most_trees + 1, np.int64),
+            genes=np.empty(most, np.int64),
+            thresholds=np.empty(most),
+            children=np.empty((most + 1, 2), np.int64),  # The spare place links each root.
+            gains=np.empty(most),
+            out_of_bag=np.empty((most_trees, -(-n // WORD)), np.uint64),
+        )
+
+    def grow(self, columns: Ints, n_trees: int, seed: int) -> Grown:
+        """Trees that split on `columns`. The next batch overwrites them."""
+        room, trees = self._room, self._trees
+        room.state[0], room.columns[:], trees.out_of_bag[:] = seed, columns, 0
+        _grow(self._data, room, trees, n_trees)
+        used = slice(trees.starts[n_trees])
+        return Grown(
+            trees.roots[:n_trees],
+            trees.starts[: n_trees + 1],
+            trees.genes[used],
+            trees.thresholds[used],
+            trees.children[used],
+            trees.gains[used],
+            trees.out_of_bag[:n_trees],
+        )
 
 
 @inlined
@@ -196,11 +207,11 @@ def _add_node(room: Any, trees: Any, n_queued: int, node: tuple[int, int, int, i
 
 
 @kernel
-def _grow(data_arrays: Training, room_arrays: _Room, tree_arrays: Grown) -> None:
+def _grow(data_arrays: Training, room_arrays: _Room, tree_arrays: Grown, n_trees: int) -> None:
     data, room, trees = pointers(data_arrays), pointers(room_arrays), pointers(tree_arrays)
     n_words = tree_arrays.out_of_bag.shape[1]
     root_link, split = tree_arrays.children.size - 1, 0
-    for tree in range(len(tree_arrays.roots)):
+    for tree in range(n_trees):
         size = _bootstrap(data, room, trees.out_of_bag, tree * n_words)
         n_done, n_queued = 0, _add_node(room, trees, np.int64(0), (0, size, 0, root_link))
         while n_done < n_queued:

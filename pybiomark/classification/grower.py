@@ -18,7 +18,7 @@ from pybiomark._core.parallel import run_jobs, spawn_seeds, worker_count
 from pybiomark.classification.locked.trees import Trees
 
 if TYPE_CHECKING:
-    from pybiomark._kernels.forest_grow import Grown
+    from pybiomark._kernels.forest_grow import Grown, Training
 
 MaxFeatures = str | int | float | None
 _RULES = {"sqrt": math.isqrt, "weka": lambda n_columns: (n_columns + 1).bit_length()}
@@ -61,10 +61,12 @@ class Forest:
         """Samples by classes: how many trees vote so."""
         from pybiomark._kernels.forest_apply import by_gene
 
+        if x.shape[1] != self.n_genes:
+            raise InputError(f"The forest reads {self.n_genes} genes, not {x.shape[1]}.")
         return self.votes_by_gene(by_gene(x), len(x))
 
     def votes_by_gene(self, values: Floats, n_samples: int, is_out_of_bag: bool = False) -> Ints:
-        """As `votes`, for values that `by_gene` has laid out once for many forests."""
+        """As `votes`, for values that `by_gene` has laid out."""
         from pybiomark._kernels.forest_apply import votes
 
         counts = np.zeros((self.n_classes, n_samples), np.int64)
@@ -151,18 +153,40 @@ class Grower:
         self, n_trees: int, seed: Any, columns: Ints | None = None, n_jobs: int | None = 1
     ) -> Forest:
         """A forest on `columns`, or on all."""
-        from pybiomark._kernels.forest_apply import MOST_TREES
-
-        n_trees = whole_number(n_trees, "n_estimators")
-        columns = np.arange(self.n_genes) if columns is None else columns
-        n_tried = _genes_tried(self.max_features, len(columns))
-        data = self._data._replace(n_columns=len(columns), n_tried=n_tried)
-        sizes = [min(MOST_TREES, n_trees - done) for done in range(0, n_trees, MOST_TREES)]
+        columns = np.arange(self.n_genes) if columns is None else np.asarray(columns)
+        data, sizes = self._data_for(columns), _batch_sizes(n_trees)
         units = list(zip(sizes, spawn_seeds(seed, len(sizes)), strict=True))
-        workers = worker_count(n_jobs) if n_jobs != 1 else 1
-        is_long = n_trees * data.n_samples * math.ceil(n_tried / 8) > _WORTH_SHARING
+        workers = worker_count(n_jobs)
+        is_long = sum(sizes) * data.n_samples * math.ceil(data.n_tried / 8) > _WORTH_SHARING
         batches = run_jobs(_grow_batch, units, data, columns, n_jobs=workers if is_long else 1)
         return Forest(batches, self.n_genes, self.n_classes)
+
+    def subset_votes(
+        self, subsets: Ints, n_trees: int, seeds: Ints, values: Floats, n_samples: int
+    ) -> Ints:
+        """Subsets by samples by classes: the votes of a forest on each row of `subsets`.
+
+        `values` come from `by_gene`. No tree is kept. With the same seed, a larger forest starts
+        with the trees of a smaller one.
+        """
+        from pybiomark._kernels.forest_apply import votes
+        from pybiomark._kernels.forest_grow import Nursery
+
+        sizes = _batch_sizes(n_trees)
+        nursery = Nursery(self._data_for(subsets), sizes[0])
+        counts = np.zeros((len(subsets), self.n_classes, n_samples), np.int64)
+        for own, columns, seed in zip(counts, subsets, seeds.tolist(), strict=True):
+            for number, size in enumerate(sizes):
+                trees = nursery.grow(columns, size, seed ^ number)
+                own += votes(trees, values, n_samples, self.n_classes, False)
+        return counts.swapaxes(1, 2)
+
+    def _data_for(self, columns: Ints) -> Training:
+        # The kernels check no index.
+        if not columns.size or columns.min() < 0 or columns.max() >= self.n_genes:
+            raise IndexError(f"A forest needs columns, numbered from 0 to {self.n_genes - 1}.")
+        size = columns.shape[-1]
+        return self._data._replace(n_columns=size, n_tried=_genes_tried(self.max_features, size))
 
     def out_of_bag_votes(self, forest: Forest) -> Ints:
         """Samples by classes: the votes of the trees that did not draw each training sample."""
@@ -192,21 +216,35 @@ class Grower:
 
 
 def error_rate(votes: Ints, y: Ints, *, balanced: bool = False) -> float:
-    """The share of wrong calls among samples that have votes (NaN if none has), or its mean over
-    the classes. A tie counts as it would on average if settled at random."""
-    most = votes.max(axis=1)
-    leads, has_votes = votes == most[:, None], most > 0
+    """As `error_rates`, for one forest and the samples that have votes; NaN if none has."""
+    has_votes = votes.any(axis=1)
     if not has_votes.any():
         return math.nan
-    wrong = (1 - leads[np.arange(len(y)), y] / leads.sum(axis=1))[has_votes]
-    y = y[has_votes]
-    return float(np.average(wrong, weights=1 / np.bincount(y)[y] if balanced else None))
+    return float(error_rates(votes[has_votes], y[has_votes], balanced=balanced))
 
 
-def _grow_batch(unit: tuple[int, int], data: Any, columns: Ints) -> Grown:
-    from pybiomark._kernels.forest_grow import grow
+def error_rates(votes: Ints, y: Ints, *, balanced: bool = False) -> Floats:
+    """For forests by samples by classes, the share of wrong calls, or its mean over the classes.
 
-    return grow(data, columns, *unit)
+    A tie counts as it would on average if it were settled at random.
+    """
+    leads = votes == votes.max(axis=-1, keepdims=True)
+    wrong = 1 - leads[..., np.arange(len(y)), y] / leads.sum(axis=-1)
+    return np.average(wrong, axis=-1, weights=1 / np.bincount(y)[y] if balanced else None)
+
+
+def _batch_sizes(n_trees: int) -> list[int]:
+    from pybiomark._kernels.forest_apply import MOST_TREES
+
+    n_trees = whole_number(n_trees, "n_estimators")
+    return [min(MOST_TREES, n_trees - done) for done in range(0, n_trees, MOST_TREES)]
+
+
+def _grow_batch(unit: tuple[int, int], data: Training, columns: Ints) -> Grown:
+    from pybiomark._kernels.forest_grow import Grown, Nursery
+
+    n_trees, seed = unit
+    return Grown(*map(np.copy, Nursery(data, n_trees).grow(columns, n_trees, seed)))
 
 
 def _dense_ranks(rows: Floats) -> Ints:

@@ -11,7 +11,7 @@ from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.messages import whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.classification.base import training_arrays
-from pybiomark.classification.grower import Grower, error_rate
+from pybiomark.classification.grower import Grower, error_rates
 from pybiomark.resampling.folds import Fold
 from pybiomark.selection.base import Selector, best_first
 from pybiomark.selection.subset_fitness import codes_of, internal_folds
@@ -80,11 +80,8 @@ class ForestRFESelector(Selector):
             *run_jobs(self._run_fold, units, x, y, sizes, n_jobs=self.n_jobs), strict=True
         )
         held_out = y[np.concatenate([fold.test for fold in folds])]
-        errors = [
-            error_rate(at_size, held_out, balanced=self.balanced)
-            for at_size in np.concatenate(votes, axis=1)
-        ]
-        self.history_ = pd.DataFrame({"n_genes": sizes, "accuracy": 1 - np.array(errors)})
+        errors = error_rates(np.concatenate(votes, axis=1), held_out, balanced=self.balanced)
+        self.history_ = pd.DataFrame({"n_genes": sizes, "accuracy": 1 - errors})
         self.size_ = int(sizes[np.argmin(np.round(errors, 12))])
         scores = np.average(importances, axis=0, weights=times_kept)
         return scores, best_first(scores)

@@ -6,12 +6,13 @@ from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.parallel import run_jobs, worker_count
-from pybiomark.classification.grower import Grower, error_rate
+from pybiomark._core.parallel import run_jobs
+from pybiomark.classification.grower import Grower, error_rates
 from pybiomark.resampling.folds import Fold, assign_folds
 
 _INTERNAL_FOLDS = 3
-_UNITS_PER_WORKER = 16
+_TREES_PER_UNIT = 5000
+_CALLS_PER_UNIT = 200_000
 
 
 def codes_of(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None:
@@ -86,25 +87,20 @@ class SubsetFitness:
 
     def of(self, subsets: Ints, n_trees: int, seeds: Ints, n_jobs: int | None) -> Floats:
         """For each row of `subsets`, its accuracy and the true classes' mean share of the votes."""
-        n_units = min(len(subsets), _UNITS_PER_WORKER * worker_count(n_jobs))
-        parts = np.array_split(np.arange(len(subsets)), n_units)
-        units = [(subsets[part], seeds[part]) for part in parts]
+        step = max(1, min(_TREES_PER_UNIT // n_trees, _CALLS_PER_UNIT // len(self._labels)))
+        units = [(subsets[i : i + step], seeds[i : i + step]) for i in range(0, len(subsets), step)]
         return np.concatenate(run_jobs(self._of_unit, units, n_trees, n_jobs=n_jobs))
 
     def _of_unit(self, unit: tuple[Ints, Ints], n_trees: int) -> Floats:
-        return np.array([self._of_one(*subset, n_trees) for subset in zip(*unit, strict=True)])
-
-    def _of_one(self, columns: Ints, seed: int, n_trees: int) -> tuple[float, float]:
-        votes = np.concatenate(
-            [
-                grower.grow(n_trees, seed, columns).votes_by_gene(values, n_samples)
-                for grower, values, n_samples in self._splits
-            ]
-        )
-        y = self._labels
+        (subsets, seeds), y = unit, self._labels
+        by_fold = [
+            grower.subset_votes(subsets, n_trees, seeds, values, n_samples)
+            for grower, values, n_samples in self._splits
+        ]
+        votes = np.concatenate(by_fold, axis=1)
         # Rounded, so that equal accuracies tie whichever samples they got right.
-        accuracy = round(1 - error_rate(votes, y, balanced=self._balanced), 12)
-        return accuracy, votes[np.arange(len(y)), y].mean() / n_trees
+        accuracy = (1 - error_rates(votes, y, balanced=self._balanced)).round(12)
+        return np.c_[accuracy, votes[:, np.arange(len(y)), y].mean(axis=1) / n_trees]
 
 
 def random_subsets(pool: Ints, size: int, count: int, rng: np.random.Generator) -> Ints:
