@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.history import history, note, notes_of, remember
+from pybiomark._core.history import note, notes_of, remember
 from pybiomark._core.messages import counted, listed, say
 from pybiomark.evaluation.symbols import date_like, describe_dates
-from pybiomark.transforms.scale import DESCRIPTIONS, checked_scale, detect_scale
+from pybiomark.transforms.scale import DESCRIPTIONS, checked_scale, detect_scale, recorded_scale
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -87,11 +87,11 @@ def report_flaws(adata: AnnData) -> None:
 
 
 def settle_scale(adata: AnnData, scale: str | None) -> None:
-    """Keep and say the scale: the one given, else the one stored, else what the values show."""
-    stored = history(adata).get("scale")
-    chosen = checked_scale(scale or stored or detect_scale(adata.X))
-    remember(adata, scale=chosen)
-    if scale is not None and stored not in (None, chosen):
-        stale = f"The values are {DESCRIPTIONS.get(stored)}"
-        remember(adata, notes=[text for text in notes_of(adata) if not text.startswith(stale)])
-    _note_once(adata, f'The values are {DESCRIPTIONS[chosen]} (scale "{chosen}").')
+    """Keep and say the scale: the one given, else the one recorded, else what the values show."""
+    detected = detect_scale(adata.X)
+    recorded = recorded_scale(adata, detected)
+    chosen = checked_scale(scale or recorded or detected)
+    notes = [text for text in notes_of(adata) if not text.startswith("The values are ")]
+    remember(adata, scale=chosen, detected_scale=detected, notes=notes)
+    basis = "as stated" if scale else "set scale to override"
+    note(adata, f'The values are {DESCRIPTIONS[chosen]} (scale "{chosen}"; {basis}).')

@@ -1,28 +1,29 @@
 """Reading a table of numbers, before it is known which way round it lies."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pybiomark._core.arrays import Bools, Floats, Ints
+from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark.io.cells import Block, blocks
 from pybiomark.io.numerals import NO_NUMBER, decimal_mark, matching, parse
 from pybiomark.io.rows import Rows, cells_of
-from pybiomark.io.tables import distinct_names, texts_of, typed
+from pybiomark.io.tables import distinct_names, natural_types, texts_of, typed
 
 # Columns that describe a gene or a sample, even when they hold numbers.
-_ANNOTATION = re.compile(
-    r"((gene|probe|probeset|transcript|feature|sample|patient|subject|clone|image|hgnc|ncbi"
+_ANNOTATION = (
+    r"(?i)^(((gene|probe|probeset|transcript|feature|sample|patient|subject|clone|image|hgnc|ncbi"
     r"|entrez|entrez.?gene|ensembl|ensembl.?gene|hugo).?)?(id|ids|name|symbol|description|title)"
     r"|gene|probe|entrez|entrez.?gene|identifier|gi|chr|chrom|chromosome|start|end|strand|position"
-    r"|mapinfo|(gene.?|effective.?)?length|gweight|class|label|target|group|batch|cohort|age|sex",
-    re.IGNORECASE,
+    r"|mapinfo|(gene.?|effective.?)?length|gweight|class|label|target|group|batch|cohort|age|sex)$"
 )
 _NEARLY_NUMBER = r"^\s*[<>~=$€£(]*\s*[-+]?\d[\d.,' ]*[%*)]*\s*$|^#[A-Z/0]+[!?]$"
 
@@ -36,6 +37,11 @@ class Grid:
     rows: pd.DataFrame
     """Under a plain row count if the file names no rows."""
     columns: pd.DataFrame
+
+
+def is_annotation(heading: str) -> bool:
+    """Whether a column of this name describes the rows, even if it holds numbers."""
+    return re.match(_ANNOTATION, heading) is not None
 
 
 def _text_error(rows: Rows, line: int, column: int, cell: pa.StringScalar) -> InputError:
@@ -66,8 +72,10 @@ def _has_word(cell: str) -> bool:
     return cell[0].isalpha() and not cell.lower().startswith("inf")
 
 
-def _held_as_text(block: Block, is_named: Bools, decimal: str) -> Ints:
+def _held_as_text(block: Block, header: list[str], decimal: str) -> Ints:
     """The columns that may be annotation, judging by the first block."""
+    is_named = matching(pa.array(header), _ANNOTATION)
+    is_named[: 1 + next((column for column, name in enumerate(header) if name), 0)] = True
     values, is_text = parse(block.cells, decimal, np.tile(is_named, len(block.lines)))
     shape = len(block.lines), len(is_named)
     is_held = is_named | is_text.reshape(shape).any(axis=0)
@@ -93,61 +101,80 @@ def _as_values(
     raise _text_error(rows, lines[first], column, cells[first])
 
 
-def _id_column(annotation: dict[int, pa.StringArray], decimal: str) -> int | None:
+def _is_row_count(values: Floats) -> bool:
+    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _id_column(texts: dict[int, pa.StringArray], header: list[str], decimal: str) -> int | None:
     """The column that names the rows: the first, unless it only counts them or holds values."""
-    filled = [column for column, cells in annotation.items() if matching(cells, r"\S").any()]
+    filled = [column for column, cells in texts.items() if matching(cells, r"\S").any()]
     if not filled:
         return None
-    first = annotation[filled[0]]
+    first = texts[filled[0]]
     values, is_text = parse(first[:1000], decimal)
-    if is_text.any():
+    if is_text.sum() > np.isfinite(values).sum():
         return filled[0]
-    names = (c for c in filled[1:] if 2 * len(annotation[c].unique()) > len(first))
-    other = next((c for c in names if parse(annotation[c][:1000], decimal)[1].any()), None)
-    is_counter = values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-    if is_counter and other is not None:
-        return other
+    varied = (c for c in filled[1:] if 2 * len(texts[c].unique()) > len(first))
+    other = next((c for c in varied if parse(texts[c][:1000], decimal)[1].mean() > 0.5), None)
+    if _is_row_count(values) and not is_annotation(header[filled[0]]):
+        return filled[0] if other is None else other
+    if not header[filled[0]] or is_annotation(header[filled[0]]):
+        return filled[0]
+    # Under an unknown heading, whole numbers are ids unless names stand elsewhere.
     known = values[~np.isnan(values)]
-    are_ids = (known == np.round(known)).all() and (known >= 0).all()
-    return filled[0] if are_ids and len(np.unique(known)) > 0.8 * len(known) else other
+    is_whole = (known == np.round(known)).all() and (known > 0).all()
+    are_ids = is_whole and len(np.unique(known)) > 0.95 * len(known)
+    return filled[0] if are_ids and other is None else other
 
 
-def read_grid(rows: Rows, decimal: str | None = None, *, leading: int | None = None) -> Grid:
+def _take_values(
+    texts: dict[int, pa.StringArray], ids: int | None, decimal: str, rows: Rows, lines: list[int]
+) -> dict[int, Floats]:
+    """Move out of `texts` the columns that proved to be values, and drop any row count."""
+    numbers = {}
+    for column in [c for c in texts if c != ids and not is_annotation(rows.header[c])]:
+        if ids is not None and column < ids and _is_row_count(parse(texts[column], decimal)[0]):
+            del texts[column]
+        elif (values := _as_values(texts[column], decimal, rows, column, lines)) is not None:
+            numbers[column] = values
+            del texts[column]
+    return numbers
+
+
+def read_grid(
+    rows: Rows,
+    decimal: str | None = None,
+    *,
+    annotation: Sequence[int] | None = None,
+    ids: int | None = 0,
+) -> Grid:
     """The numbers of a table, apart from the text around them.
 
     Args:
         rows: The table.
         decimal: Its decimal mark. Default: decided from the cells.
-        leading: How many columns come before the numbers, the first with the row names, in a
-            format that says so. Default: decided from each column's name and cells.
+        annotation: The columns that are not values, in a format that says so. Default: decided
+            from each column's name and cells.
+        ids: With `annotation`, which of those columns names the rows.
     """
-    described: list[list[str]] = []
-    if leading is None:
-        rows, described = _take_annotation_rows(rows)
+    rows, described = _take_annotation_rows(rows) if annotation is None else (rows, [])
     header, body = rows.header, blocks(rows)
     if (first := next(body, None)) is None:
         raise InputError(f"{rows.source} holds no rows under its header.")
     decimal = decimal or decimal_mark(first.cells, rows.separator, str(rows.source))
-    if leading is None:
-        is_named = np.array([bool(_ANNOTATION.fullmatch(name)) for name in header])
-        held = _held_as_text(first, is_named | (np.arange(len(header)) == 0), decimal)
+    if annotation is None:
+        held = _held_as_text(first, header, decimal)
     else:
-        is_named, held = np.arange(len(header)) < leading, np.arange(leading)
+        unnamed = takewhile(lambda column: not header[column], reversed(range(len(header))))
+        held = np.union1d(annotation, list(unnamed)).astype(np.int64)
     numbers, texts, lines = _read_body(rows, chain([first], body), held, decimal)
-    annotation = {
-        int(c): texts.take(np.arange(i, len(texts), len(held))) for i, c in enumerate(held)
-    }
-    ids = 0 if leading else _id_column(annotation, decimal)
     late = {}
-    for column in [c for c in annotation if c != ids and not is_named[c]]:
-        is_row_count = column < (ids or 0) and not header[column]
-        if is_row_count:
-            del annotation[column]
-        elif (values := _as_values(annotation[column], decimal, rows, column, lines)) is not None:
-            late[column] = values
-            del annotation[column]
-    kept = np.union1d(np.setdiff1d(np.arange(len(header)), held), list(late)).astype(np.int64)
-    if not kept.size:
+    if annotation is None:
+        ids = _id_column(texts, header, decimal)
+        late = _take_values(texts, ids, decimal, rows, lines)
+    is_kept = np.ones(len(header), dtype=bool)
+    is_kept[held], is_kept[list(late)] = False, True
+    if not (kept := np.flatnonzero(is_kept)).size:
         raise InputError(
             f"{rows.source} holds no column of numbers. Is it the table of values, with tabs, "
             "commas or semicolons between its cells?"
@@ -155,15 +182,13 @@ def read_grid(rows: Rows, decimal: str | None = None, *, leading: int | None = N
     matrix = _stacked(numbers, kept, len(lines))
     for column, values in late.items():
         matrix[:, np.searchsorted(kept, column)] = values
-    return Grid(
-        rows.source, matrix, _row_table(rows, annotation, ids, len(lines)),
-        _column_table(header, described, kept),
-    )  # fmt: skip
+    row_table = _row_table(rows, texts, ids, len(lines))
+    return Grid(rows.source, matrix, row_table, column_table(header, described, kept))
 
 
 def _read_body(
-    rows: Rows, body: "chain[Block]", held: Ints, decimal: str
-) -> tuple[list[Floats], pa.StringArray, list[int]]:
+    rows: Rows, body: Iterable[Block], held: Ints, decimal: str
+) -> tuple[list[Floats], dict[int, pa.StringArray], list[int]]:
     """Each block's numbers, the cells of the `held` columns, and each row's line number."""
     width = len(rows.header)
     is_held = np.isin(np.arange(width), held)
@@ -176,7 +201,9 @@ def _read_body(
         numbers.append(values.reshape(-1, width))
         texts.append(block.columns(held))
         lines += block.lines
-    return numbers, pa.concat_arrays(texts), lines
+    cells = pa.concat_arrays(texts)
+    columns = {int(c): cells.take(np.arange(i, len(cells), len(held))) for i, c in enumerate(held)}
+    return numbers, columns, lines
 
 
 def _stacked(numbers: list[Floats], kept: Ints, n_rows: int) -> Floats:
@@ -192,25 +219,19 @@ def _stacked(numbers: list[Floats], kept: Ints, n_rows: int) -> Floats:
 
 
 def _row_table(
-    rows: Rows, annotation: dict[int, pa.StringArray], ids: int | None, n_rows: int
+    rows: Rows, texts: dict[int, pa.StringArray], ids: int | None, n_rows: int
 ) -> pd.DataFrame:
-    names = distinct_names(rows.header[: max(annotation, default=0) + 1])
-    columns = {
-        names[column]: typed(cells, rows.separator, f"column {names[column]!r} of {rows.source}")
-        for column, cells in annotation.items()
-        if column != ids and (rows.header[column] or matching(cells, r"\S").any())
-    }
+    used = [c for c in texts if c != ids and (rows.header[c] or matching(texts[c], r"\S").any())]
+    names = distinct_names([rows.header[column] for column in used])
+    columns = {name: typed(texts[c], rows.separator) for name, c in zip(names, used, strict=True)}
     table = pd.DataFrame(columns, index=pd.RangeIndex(n_rows))
     if ids is not None:
-        table.index = pd.Index(texts_of(annotation[ids]), name=rows.header[ids] or None)
+        table.index = pd.Index(texts_of(texts[ids]), name=rows.header[ids] or None)
     return table
 
 
-def _column_table(header: list[str], described: list[list[str]], kept: Ints) -> pd.DataFrame:
+def column_table(header: list[str], described: list[list[str]], kept: Any) -> pd.DataFrame:
+    """The `kept` columns' names, with what the rows in `described` say about them."""
     names = distinct_names([cells[0] for cells in described])
-    columns = {
-        name: typed(pa.array(cells).take(kept))
-        for name, cells in zip(names, described, strict=True)
-    }
-    table = pd.DataFrame(columns, index=pd.RangeIndex(len(kept)))
-    return table.set_axis(pd.Index(np.array(header, dtype=object)[kept]))
+    columns = {name: dict(enumerate(cells)) for name, cells in zip(names, described, strict=True)}
+    return natural_types(columns, kept).set_axis(np.array(header, dtype=object)[kept])

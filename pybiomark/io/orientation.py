@@ -48,7 +48,10 @@ def _evidence(
 ) -> tuple[str, str] | None:
     """Where the genes are and what shows it, if the sheet or the panel's genes do."""
     rows, columns = _names(grid.rows), _names(grid.columns)
-    if sheet is not None:
+    if sheet is not None and not sheet.candidates:
+        if len(grid.rows) == len(sheet.table) != len(grid.columns):
+            return "columns", "the number of labels shows"
+    elif sheet is not None:
         ids = {text for texts in sheet.candidates.values() for text in texts} - {""}
         down, across = (len(ids.intersection(names)) for names in (rows, columns))
         if down < 0.9 * len(rows) and across < 0.9 * len(columns):
@@ -143,7 +146,7 @@ def oriented(
     grid, remarks = _without_tallies(grid)
     if genes_in is None:
         found = _evidence(grid, sheet, genes)
-        if found is None or (sheet is None and found[0] == "rows"):
+        if found is None or (found[0] == "rows" and (sheet is None or not sheet.candidates)):
             _refuse_numbers_as_header(grid)
         genes_in, reason = found or _guess(grid)
         remarks.append(f"Genes are the {genes_in} of {grid.source.name}, as {reason}.")

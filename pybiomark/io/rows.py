@@ -5,13 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from pybiomark._core.errors import InputError
-from pybiomark.io.text import Line, numbered_lines, suffix_of
+from pybiomark.io.text import Line, kind_of, numbered_lines, suffix_of
 
 QUOTED_SEPARATOR = "\x1f"
 """Stands for a separator inside a cell, so that a row splits at every real one."""
@@ -90,10 +90,9 @@ def _preview(lines: Iterator[Line]) -> list[Line]:
 
 def _previewed_rows(preview: list[Line], separator: str, source: Path) -> list[Line]:
     rows: list[Line] = []
-    try:
+    # The preview may end inside a quoted cell; reading the body tells for sure.
+    with suppress(InputError):
         rows.extend(unquoted(iter(preview), separator, source))
-    except InputError:
-        pass
     return rows
 
 
@@ -178,7 +177,7 @@ def table_in(rows: Iterator[Line], source: Path, separator: str) -> Rows:
 @contextmanager
 def opened_table(path: Path, worksheet: str | None = None) -> Iterator[Rows]:
     """The table in a text file or a workbook."""
-    if suffix_of(path) in (".xlsx", ".xlsm", ".xls", ".ods"):
+    if kind_of(path) == "workbook":
         from pybiomark.io.workbook import worksheet_rows
 
         with worksheet_rows(path, worksheet) as cells:

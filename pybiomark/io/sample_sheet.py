@@ -16,8 +16,9 @@ from pybiomark._core.history import note
 from pybiomark._core.messages import counted, listed
 from pybiomark.io.matching import positions_in
 from pybiomark.io.rows import opened_table, tidy
-from pybiomark.io.tables import text_columns, texts_of, typed
-from pybiomark.io.text import existing_file
+from pybiomark.io.sources import located
+from pybiomark.io.tables import distinct_names, frame_of, text_columns, texts_of
+from pybiomark.io.text import geo_lines, kind_of
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -32,26 +33,37 @@ class SampleSheet:
     name: str
     table: pd.DataFrame
     candidates: dict[str, list[str]]
-    """The columns that could be ids, as they were written."""
+    """The columns that could be ids, as written. A CLS file has none: it goes by order."""
 
     @classmethod
     def of(cls, given: PathLike | pd.DataFrame) -> Self:
+        """From a DataFrame, a table's file, a CLS file or a GEO series matrix."""
         if isinstance(given, pd.DataFrame):
-            name, table = "the sample sheet", given.rename(columns=str).reset_index(drop=True)
-            texts = {} if isinstance(given.index, pd.RangeIndex) else {_INDEX: _texts(given.index)}
-            texts |= {column: _texts(table[column]) for column in table}
-        else:
-            with opened_table(existing_file(given)) as rows:
-                columns = text_columns(rows)
-            name = str(rows.source)
-            table = pd.DataFrame(
-                {k: typed(v, rows.separator, f"column {k!r} of {name}") for k, v in columns.items()}
-            )
-            texts = {column: texts_of(cells) for column, cells in columns.items()}
-        first = next(iter(texts), None)
-        if first is None:
-            raise InputError("The sample sheet has no columns.")
-        return cls(name, table, {k: v for k, v in texts.items() if k == first or _varies(v)})
+            return cls._of_frame("the sample sheet", given)
+        path = located(given)
+        kind = kind_of(path)
+        if kind == "cls":
+            from pybiomark.io.gct import read_cls
+
+            return cls(str(path), read_cls(path), {})
+        if kind == "series_matrix":
+            from pybiomark.io.series_matrix import read_description
+
+            with geo_lines(path) as lines:
+                return cls._of_frame(str(path), read_description(lines, path)[1])
+        with opened_table(path) as rows:
+            columns = text_columns(rows)
+        texts = {column: texts_of(cells) for column, cells in columns.items()}
+        return cls(str(path), frame_of(columns, rows.separator), _possible_ids(texts))
+
+    @classmethod
+    def _of_frame(cls, name: str, given: pd.DataFrame) -> Self:
+        table = given.set_axis(distinct_names(list(map(str, given.columns))), axis=1)
+        texts = {} if isinstance(given.index, pd.RangeIndex) else {_INDEX: _texts(given.index)}
+        texts |= {column: _texts(table[column]) for column in table}
+        if not texts:
+            raise InputError("The sample sheet is empty.")
+        return cls(name, table.reset_index(drop=True), _possible_ids(texts))
 
     def match(self, names: Sequence[str]) -> tuple[str, Ints]:
         """The column that holds the most of `names`, and each name's row in it, or -1."""
@@ -79,6 +91,9 @@ class SampleSheet:
 
     def join(self, adata: AnnData, source: object) -> list[str]:
         """Add the sheet's columns to `obs`. Returns the ids of the rows that were not used."""
+        if not self.candidates:
+            self._join_in_order(adata, source)
+            return []
         names = list(adata.obs_names)
         column, rows = self.match(names)
         if (rows < 0).all():
@@ -105,6 +120,15 @@ class SampleSheet:
         used = {"", *ids[rows[rows >= 0]]}
         return [text for text in ids if text not in used]
 
+    def _join_in_order(self, adata: AnnData, source: object) -> None:
+        if len(self.table) != adata.n_obs:
+            raise InputError(
+                f"{self.name} has {counted(len(self.table), 'label')}, but {source} has "
+                f"{counted(adata.n_obs, 'sample')}. A CLS file needs one label for each, in order."
+            )
+        for name in self.table:
+            adata.obs[name] = self.table[name].array
+
     def _refuse_conflicts(self, table: pd.DataFrame, ids: np.ndarray, rows: Ints) -> None:
         keys = pd.Series(ids)
         repeated = keys[keys.duplicated(keep=False) & keys.isin(ids[rows[rows >= 0]])]
@@ -121,6 +145,11 @@ def _texts(values: pd.Index | pd.Series) -> list[str]:
     return ["" if v is None or v is pd.NA or v != v else tidy(str(v)) for v in whole]
 
 
-def _varies(texts: list[str]) -> bool:
-    filled = [text for text in texts if text]
-    return 2 * len(set(filled)) > len(filled)
+def _possible_ids(texts: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The first column, and the others whose values seldom repeat."""
+    filled = {name: list(filter(None, column)) for name, column in texts.items()}
+    return {
+        name: column
+        for position, (name, column) in enumerate(texts.items())
+        if position == 0 or 2 * len(set(filled[name])) > len(filled[name])
+    }

@@ -1,12 +1,15 @@
 """Tables of mixed text and numbers: sample sheets, annotation and the like."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
 from pybiomark.io.cells import blocks
@@ -34,20 +37,34 @@ def texts_of(cells: pa.StringArray) -> list[str]:
     return [tidy(cell) for cell in cells.to_numpy(zero_copy_only=False)]
 
 
-def typed(cells: pa.StringArray, separator: str = "\t", where: str = "the table") -> pd.Series:
+def _as_numbers(cells: pa.StringArray, separator: str) -> Floats | None:
+    if matching(cells, _ID).any():
+        return None
+    try:
+        values, is_text = parse(cells, decimal_mark(cells, separator, "a column"))
+    except InputError:
+        # Such as 1,234. Left as text, it is refused by whatever needs the column's numbers.
+        return None
+    return None if is_text.any() or np.isnan(values).all() else values
+
+
+def typed(cells: pa.StringArray, separator: str = "\t") -> pd.Series:
     """A column as numbers if it holds nothing else, otherwise as text. Ids such as 007 are text."""
     cells = pc.utf8_trim_whitespace(cells)
-    if not matching(cells, _ID).any():
-        values, is_text = parse(cells, ".")
-        if separator == ";" or is_text.any() or matching(cells, ",").any():
-            is_text &= parse(cells, ",")[1]
-            if not is_text.any():
-                values, is_text = parse(cells, decimal_mark(cells, separator, where))
-        if not is_text.any() and not np.isnan(values).all():
-            is_whole = (values == np.round(values)) & (np.abs(values) < _LARGEST_EXACT)
-            return pd.Series(values.astype(np.int64) if is_whole.all() else values)
+    if (values := _as_numbers(cells, separator)) is not None:
+        is_whole = (values == np.round(values)) & (np.abs(values) < _LARGEST_EXACT)
+        return pd.Series(values.astype(np.int64) if is_whole.all() else values)
     is_missing = pc.is_in(pc.ascii_lower(cells), pa.array(NO_TEXT)).to_numpy(zero_copy_only=False)
-    return pd.Series(texts_of(cells), dtype=object).mask(is_missing).infer_objects()
+    texts = np.array(texts_of(cells), dtype=object)
+    texts[is_missing] = np.nan
+    return pd.Series(texts)
+
+
+def natural_types(columns: Mapping[str, Mapping[Any, str]], index: Sequence[Any]) -> pd.DataFrame:
+    """A typed table from each column's texts by row name. A row that it lacks is missing."""
+    cells = {name: [column.get(row, "") for row in index] for name, column in columns.items()}
+    table = {name: typed(pa.array(texts, pa.string())) for name, texts in cells.items()}
+    return pd.DataFrame(table, index=range(len(index))).set_axis(index)
 
 
 def text_columns(rows: Rows) -> dict[str, pa.StringArray]:
@@ -64,14 +81,16 @@ def text_columns(rows: Rows) -> dict[str, pa.StringArray]:
     return {name: columns[position] for name, position in zip(names, used, strict=True)}
 
 
-def frame_of(rows: Rows) -> pd.DataFrame:
-    """The table, with each column in its natural type."""
-    return pd.DataFrame(
-        {
-            name: typed(cells, rows.separator, f"column {name!r} of {rows.source}")
-            for name, cells in text_columns(rows).items()
-        }
-    )
+def frame_of(columns: Mapping[str, pa.StringArray], separator: str) -> pd.DataFrame:
+    """The columns, each in its natural type."""
+    return pd.DataFrame({name: typed(cells, separator) for name, cells in columns.items()})
+
+
+def id_table(rows: Rows) -> pd.DataFrame:
+    """The table, indexed by the text of its first column."""
+    columns = text_columns(rows)
+    first = next(iter(columns))
+    return frame_of(columns, rows.separator).drop(columns=first).set_axis(texts_of(columns[first]))
 
 
 def read_table(path: PathLike, *, worksheet: str | None = None) -> pd.DataFrame:
@@ -89,4 +108,4 @@ def read_table(path: PathLike, *, worksheet: str | None = None) -> pd.DataFrame:
         only numbers, none with a leading zero.
     """
     with opened_table(existing_file(path), worksheet) as rows:
-        return frame_of(rows)
+        return frame_of(text_columns(rows), rows.separator)

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,24 @@ from pybiomark._core.files import PathLike
 Line = tuple[int, str]
 """A line's number, from 1, and its text."""
 
+ACCESSION = re.compile(r"GSE\d+(-GPL\d+)?|GDS\d+|GPL\d+", re.IGNORECASE)
+
+_KIND_BY_SUFFIX = {
+    ".h5ad": "h5ad",
+    ".gct": "gct",
+    ".cls": "cls",
+    ".arff": "arff",
+    ".gmt": "gmt",
+    **dict.fromkeys((".rds", ".rda", ".rdata"), "r"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z"), "archive"),
+}
+_KIND_BY_START = {
+    "series_matrix": r'"?!(series|sample)_',
+    "soft": r"\^(database|dataset|series|sample|platform|annotation)",
+    "gct": r'"?#1\.[23]\b',
+    "arff": r"@relation\s",
+}
 _COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -69,6 +88,29 @@ def numbered_lines(path: Path, errors: str = "strict") -> Iterator[Iterator[Line
         ) from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def geo_lines(path: Path) -> Iterator[Iterator[Line]]:
+    """The lines of a GEO file, whose free text is whatever bytes its submitter sent."""
+    with numbered_lines(path, errors="replace") as lines:
+        yield lines
+        # Only reading to the end checks a compressed file's checksum.
+        for _ in lines:
+            pass
+
+
+def kind_of(path: Path) -> str:
+    """A file's format, by its ending or else its first line; "table" if neither says more."""
+    if kind := _KIND_BY_SUFFIX.get(suffix_of(path)):
+        return kind
+    # A pipe can be read only once.
+    if not path.is_file():
+        return "table"
+    with numbered_lines(path, errors="replace") as lines:
+        first = next((text.lstrip() for _, text in lines if not text.isspace()), "")
+    starts = (kind for kind, start in _KIND_BY_START.items() if re.match(start, first, re.I))
+    return next(starts, "table")
 
 
 def truncated(path: PathLike, sign: str) -> InputError:

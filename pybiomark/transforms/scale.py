@@ -5,6 +5,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from pybiomark._core.arrays import Floats
+from pybiomark._core.history import history
 from pybiomark._core.messages import one_of
 
 Scale = Literal["log", "linear", "counts", "beta", "probes"]
@@ -13,10 +14,12 @@ DESCRIPTIONS: dict[Scale, str] = {
     "log": "on a log-like scale, and are used as they are",
     "linear": "linear intensities, and will be log2-transformed",
     "counts": "counts, and will be scaled for sequencing depth and log2-transformed",
-    "beta": "methylation beta values, and are used as they are",
+    "beta": "between 0 and 1, like methylation betas, and are used as they are",
     "probes": "raw Affymetrix probe intensities, and will be summarised by RMA",
 }
 _LARGEST_LOG = 50.0
+"""Ct values reach 45."""
+_LARGEST_SKEWED_LOG = 25.0
 _CELLS_INSPECTED = 2_000_000
 
 
@@ -40,12 +43,39 @@ def detect_scale(x: Any) -> Scale:
     least, most = values.min(), values.max()
     if least >= 0 and most <= 1:
         return "beta"
-    low, median, high = np.quantile(values, [0.01, 0.5, 0.99])
+    # Zeros, or a floor, can fill most of a matrix and say nothing about the rest.
+    above = values[values > least] if most > least else values
+    low, median, upper, high, top = np.quantile(above, [0.01, 0.5, 0.9, 0.99, 0.999])
+    if least >= 0 and most <= 100 and low < 15 and upper > 70:
+        return "log"  # Percentages, as of methylation.
+    # Estimated counts, as from RSEM or Salmon, are whole for many genes but not for all.
+    if 0 <= least <= 1 and most > 10 and np.mean(above == np.round(above)) > 0.3:
+        return "counts"
     # Intensities have a long right tail. Standardised or centred values, however large, have not.
     skew = (high - median) / max(median - low, 1e-12)
-    if least >= 0 and (values == np.round(values)).all() and (least <= 1 and most > 10):
-        return "counts"
-    if most > _LARGEST_LOG:
-        return "linear" if skew > 2.5 or (least > 0 and median > _LARGEST_LOG) else "log"
+    if top > _LARGEST_LOG:
+        return "linear" if skew > 2 or (least >= 0 and median > _LARGEST_LOG) else "log"
+    if least >= 0 and skew > 4 and top > _LARGEST_SKEWED_LOG:
+        return "linear"
     # Unlogged ratios, as from two-colour arrays, are positive, skewed and near one.
-    return "linear" if least > 0 and skew > 4 and median < 2 and low < median / 2 else "log"
+    return "linear" if least > 0 and skew > 3 and median < 2 and low < median / 2 else "log"
+
+
+def recorded_scale(adata: Any, detected: Scale) -> Scale | None:
+    """The scale on record for `X`, unless its values have since come to look different."""
+    record = history(adata)
+    is_current = "scale" in record and record.get("detected_scale", detected) == detected
+    return checked_scale(record["scale"]) if is_current else None
+
+
+def scale_of(
+    adata: Any, matrix: Any, layer: str | None, asked: str | None, notes: list[str]
+) -> Scale:
+    """The scale asked for, else the one recorded, else the one detected, which joins `notes`."""
+    if asked is not None:
+        return checked_scale(asked)
+    detected = detect_scale(matrix)
+    if layer is None and (recorded := recorded_scale(adata, detected)):
+        return recorded
+    notes.append(f"The values look {detected}: {DESCRIPTIONS[detected]}. Set scale to override.")
+    return detected
