@@ -1,0 +1,72 @@
+"""`pybiomark garf`."""
+
+from typing import Annotated
+
+import typer
+
+from pybiomark.cli import common, panel_options
+from pybiomark.cli import garf_options as shared
+from pybiomark.cli.commands.discover import _genes
+
+
+def garf(
+    data: shared.Files,
+    label: common.Label,
+    out: common.Out,
+    samples: common.SampleSheet = None,
+    cohort: common.Cohort = None,
+    training: shared.TrainingCohort = None,
+    final: shared.FinalCohorts = None,
+    groups: panel_options.Groups = None,
+    genes: Annotated[int, typer.Option(min=1, help="The size of the panel.")] = 48,
+    trees: shared.Trees = 5000,
+    runs: Annotated[int, typer.Option(min=1, help="Searches to take the best of.")] = 10,
+    candidates: Annotated[
+        int, typer.Option(min=1, help="The most genes in the pool, by fold change.")
+    ] = 1000,
+    screening_trees: Annotated[
+        int | None, typer.Option(min=1, help="Drop hopeless subsets after this many trees.")
+    ] = None,
+    random: Annotated[int, typer.Option(min=1, help="Random panels to compare with.")] = 50,
+    balanced: shared.Balanced = True,
+    step: shared.Steps = None,
+    adjust_batch: Annotated[
+        bool, typer.Option("--adjust-batch", help="Adjust each final cohort as a whole.")
+    ] = False,
+    allow: shared.Allow = None,
+    exclude: shared.Exclude = None,
+    layer: common.Layer = None,
+    scale: common.ScaleName = None,
+    genes_in: panel_options.GenesIn = None,
+    seed: common.Seed = 0,
+    jobs: common.Jobs = -1,
+) -> None:
+    """Search for a panel across cohorts with GARF, and test it on untouched ones."""
+    import pybiomark as pb
+
+    found = pb.tl.garf(
+        pb.read(
+            data if len(data) > 1 else data[0], samples=samples, scale=scale, genes_in=genes_in
+        ),
+        label,
+        cohort=cohort,
+        training=training,
+        final=final,
+        groups=groups,
+        n_genes=genes,
+        n_estimators=trees,
+        n_runs=runs,
+        n_candidates=candidates,
+        n_screening_estimators=screening_trees,
+        n_random=random,
+        balanced=balanced,
+        layer=layer,
+        scale=scale,
+        steps=step,
+        adjust_batch=adjust_batch,
+        allow=_genes(allow),
+        exclude=_genes(exclude),
+        random_state=seed,
+        n_jobs=jobs,
+    )
+    common.finish(found, out)
