@@ -5,6 +5,7 @@ import functools
 import mmap
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -79,9 +80,13 @@ def _start() -> Any:
         if not rinterface.embedded.isinitialized():
             _check_library(home)
             rinterface.embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore"))
+            on_interrupt = signal.getsignal(signal.SIGINT)
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "R is not initialized by the main thread")
                 rinterface.initr(interactive=False)
+            # On the main thread, rpy2 replaces the program's own handler.
+            if on_interrupt is not None and signal.getsignal(signal.SIGINT) is not on_interrupt:
+                signal.signal(signal.SIGINT, on_interrupt)
         load = rinterface.evalr(sources.LOADER, envir=rinterface.baseenv)
         return load(str(sources.FOLDER))
 

@@ -19,7 +19,12 @@ Node = dict[str, Any]
 
 _NA_INTEGER = np.iinfo(np.int32).min
 EXACT_IN_DOUBLE = 2**53
-_NUMBERS_AS = {"boolean": "boolean", "integer": "Int64", "floating": "float64"}
+_NUMBERS_AS = {
+    "boolean": "boolean",
+    "integer": "Int64",
+    "floating": "float64",
+    "decimal": "float64",
+}
 
 
 @dataclass(frozen=True)
@@ -52,10 +57,12 @@ def encode(value: Any) -> Node:
         return _vector(pd.Series([value]))
     if isinstance(value, list | tuple):
         return _vector(pd.Series(value, dtype=object)) if is_vector(value) else _list(value)
+    if isinstance(value, np.ma.MaskedArray):
+        return encode(np.where(np.ma.getmaskarray(value), np.array(None), value.data))
     if isinstance(value, np.ndarray) and value.ndim > 1:
         if value.dtype.kind == "f":
             return {"type": "double", "values": value}
-        flat = _vector(pd.Series(value.ravel(order="F")))
+        flat = _vector(pd.Series(np.asarray(value).ravel(order="F")))
         return {"type": "array", "values": flat, "dim": np.array(value.shape, dtype=np.int32)}
     if isinstance(value, np.ndarray):
         return _vector(pd.Series(np.atleast_1d(value), copy=False))

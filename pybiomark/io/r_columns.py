@@ -30,6 +30,8 @@ def column_hint(column: pd.Series | pd.Index) -> Hint:
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return {"levels": column_hint(dtype.categories)}
+    if isinstance(column, pd.IntervalIndex) and types.is_numeric_dtype(dtype.subtype):
+        return {"bins": [column.left.tolist(), column.right.tolist(), column.closed]}
     if isinstance(dtype, pd.StringDtype) and dtype.name == "string":
         return {"dtype": f"string[{dtype.storage}]"}
     return {"dtype": str(dtype)}
@@ -52,6 +54,11 @@ def restored_column(values: Any, hint: Hint) -> pd.Series:
 def _parsed_levels(levels: pd.Index, hint: Hint) -> pd.Index:
     """R's levels are always text."""
     try:
+        if "bins" in hint:
+            bins = {
+                str(interval): interval for interval in pd.IntervalIndex.from_arrays(*hint["bins"])
+            }
+            return pd.IntervalIndex([bins.get(level, level) for level in levels])
         dtype = types.pandas_dtype(hint.get("dtype", levels.dtype))
         parsed = pd.Index(levels == "True" if types.is_bool_dtype(dtype) else levels).astype(dtype)
     except (TypeError, ValueError, OverflowError):
@@ -119,6 +126,9 @@ def split_table(
     """
     hints = {}
     for label, column in table.items():
+        if isinstance(column.dtype, pd.ArrowDtype) and column.dtype.type in (list, dict):
+            lost.append(f"{where}[{label!r}]")
+            continue
         if types.is_object_dtype(column) and column.count() and not is_vector(column):
             if not all(map(types.is_scalar, column)):
                 lost.append(f"{where}[{label!r}]")

@@ -32,6 +32,8 @@ def flattened(value: Any, where: str, lost: list[str]) -> tuple[Any, Hint]:
         pairs = {str(key): flattened(value[key], f"{where}[{key!r}]", lost) for key in value}
         items = {key: item for key, (item, _) in pairs.items()}
         return items, {"kind": "dict", "items": {key: hint for key, (_, hint) in pairs.items()}}
+    if isinstance(value, pd.MultiIndex | range):
+        value = list(value)
     if isinstance(value, pd.DataFrame):
         return _flattened_table(value, where, lost)
     if isinstance(value, pd.Series):

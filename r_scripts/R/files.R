@@ -3,7 +3,10 @@
 read_parts <- function(path, name) {
   objects <- saved_objects(path)
   if (is.null(name)) {
-    usable <- Filter(is_container, objects)
+    # A bystander whose package is missing must not stand in the way of the data.
+    is_usable <- function(x) tryCatch(is_container(x), pybiomark_unavailable = function(...) FALSE)
+    usable <- Filter(is_usable, objects)
+    if (!length(usable)) usable <- Filter(is_container, objects)
     if (!length(usable)) usable <- Filter(is_values, objects)
     if (length(usable) > 1) {
       refuse(

@@ -24,8 +24,11 @@ from_wire <- function(node) {
     complex = complex(real = node$real, imaginary = node$imaginary),
     character = text_from_wire(node),
     array = `dim<-`(from_wire(values), as.vector(node$dim)),
-    factor = structure(values, levels = from_wire(node$levels), class = "factor"),
-    ordered = structure(values, levels = from_wire(node$levels), class = c("ordered", "factor")),
+    factor = ,
+    ordered = structure(
+      values,
+      levels = make.unique(from_wire(node$levels)), class = union(node$type, "factor")
+    ),
     date = .Date(replace(values, is.na(values), NA)),
     time = .POSIXct(replace(values, is.na(values), NA), from_wire(node$zone)),
     duration = .difftime(replace(values, is.na(values), NA), "secs"),

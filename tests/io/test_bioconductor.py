@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from benchmarks.peers import rscript
-from pybiomark._core.errors import InputError, PybiomarkWarning
+from pybiomark._core.errors import InputError, PybiomarkWarning, RUnavailableError
 from pybiomark._core.history import history, remember
 from pybiomark._r.bridge import call
 from pybiomark.io.bioconductor import (
@@ -323,7 +323,11 @@ def test_odd_shapes_and_names_survive(tmp_path):
     empty = AnnData(obs=pd.DataFrame(index=["a"]), var=pd.DataFrame(index=["g"]))
     empty.uns.update(anndata="mine", series=pd.Series([1, 2], index=["a", "b"], name="n"))
     assert_same(slots(through_file(empty, tmp_path)), slots(empty))
+    no_samples = simulate(2, 2, n_informative=0)[:0].copy()
+    assert through_file(no_samples, tmp_path).shape == (0, 2)
     repeated = simulate(2, 2, n_informative=0)
+    repeated.obs["band"] = pd.cut([30, 70], [0, 40.5, 60, np.inf])
+    repeated.obs["month"] = pd.period_range("2020-01", periods=2, freq="M")
     repeated.var.index = ["TP53", "TP53"]
     repeated.obs["local"] = pd.to_datetime(["2020-06-01 12:00", None]).tz_localize("Europe/Paris")
     assert_same(slots(through_file(repeated, tmp_path)), slots(repeated))
@@ -382,6 +386,20 @@ def test_choosing_among_objects_and_assays(tmp_path):
     assert (chosen.X.item(), chosen.layers["raw"].item()) == (2, 1)
     assert read_r(file, name="values").to_df().to_dict() == {"g": {"s": 1}}
     assert read_r(file, name="counts").obs["lib.size"].tolist() == [1, 1]
+
+
+def test_an_object_of_a_missing_package_is_named_only_if_it_is_needed(tmp_path):
+    in_r(
+        """fit <- getClass("S4")@prototype
+        attr(fit, "class") <- structure("Fit", package = "absent")
+        data <- SummarizedExperiment(diag(2))
+        save(fit, data, file = both); saveRDS(fit, alone)""",
+        both=tmp_path / "both.rda",
+        alone=tmp_path / "alone.rds",
+    )
+    assert read_r(tmp_path / "both.rda").X.tolist() == [[1, 0], [0, 1]]
+    with pytest.raises(RUnavailableError, match=r'install\("absent"\)'):
+        read_r(tmp_path / "alone.rds")
 
 
 def test_damaged_and_missing_files(tmp_path):

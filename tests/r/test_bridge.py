@@ -116,6 +116,19 @@ def test_threads_and_workers_each_get_their_own_answer():
     assert [found for found, _ in run_jobs(total, range(8), n_jobs=2)] == list(totals[:8])
 
 
+def test_worker_processes_start_their_own_r_and_a_signal_handler_stays():
+    printed = fresh_python("""
+import signal
+from joblib import Parallel, delayed
+from pybiomark._r.bridge import call
+signal.signal(signal.SIGINT, print)
+here = call("Sys.getpid").item()
+there = Parallel(2, backend="loky")(delayed(call)("Sys.getpid") for _ in range(2))
+print(here not in [pid.item() for pid in there], signal.getsignal(signal.SIGINT) is print)
+""")
+    assert printed.split() == ["True", "True"]
+
+
 def test_r_starts_late_and_from_any_thread():
     printed = fresh_python("""
 import sys
