@@ -65,3 +65,21 @@ def matrix_of(adata: Any, layer: str | None) -> Any:
     if hasattr(matrix, "to_memory") or adata.isbacked:
         matrix = matrix[:]
     return matrix.tocsr() if hasattr(matrix, "tocsr") else matrix
+
+
+def count_missing(matrix: Any, adata: Any) -> int:
+    """How many values are NaN. Text and infinities are errors."""
+    is_sparse = hasattr(matrix, "tocoo")
+    values = matrix.data if is_sparse else np.asarray(matrix)
+    if values.dtype.kind not in "fiub":
+        raise InputError(f"The values are of type {values.dtype}. They must all be numbers.")
+    with np.errstate(over="ignore", invalid="ignore"):
+        if np.isfinite(values.sum()):
+            return 0
+    if np.isinf(values).any():
+        row, column = (axis[0] for axis in (abs(matrix) == np.inf).nonzero())
+        raise InputError(
+            f"Sample {adata.obs_names[row]} has an infinite value for {adata.var_names[column]}, "
+            "as from the logarithm of zero. Replace infinities, or make them missing."
+        )
+    return int(np.isnan(values).sum())

@@ -22,6 +22,11 @@ def fast_kernel(function: _Function) -> _Function:
     return numba.njit(**_POLICY, fastmath=True)(function)
 
 
+def lean_kernel(function: _Function) -> _Function:
+    """As `kernel`, but it may not allocate arrays, and so spends no time counting references."""
+    return numba.njit(**_POLICY, _nrt=False)(function)
+
+
 def inlined(function: _Function) -> _Function:
     """A small piece of a kernel, compiled into each of its callers."""
     return numba.njit(**_POLICY, forceinline=True, no_cpython_wrapper=True)(function)

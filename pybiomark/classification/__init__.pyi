@@ -7,5 +7,6 @@ from .lda import ShrunkenLDA as ShrunkenLDA
 from .logistic import Logistic as Logistic
 from .naive_bayes import NaiveBayes as NaiveBayes
 from .neighbour import NearestNeighbour as NearestNeighbour
+from .shallow_forest import ShallowForest as ShallowForest
 from .svm import GaussianSVM as GaussianSVM
 from .svm import LinearSVM as LinearSVM

@@ -8,32 +8,55 @@ from pybiomark._core.moments import ClassMoments
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
 
+_REACH = 1.25
+
+
+def outlier_bounds(moments: ClassMoments) -> Floats:
+    """Each gene's limits, a little outside its extreme class means. Values beyond say no more."""
+    reach = _REACH * np.sqrt(moments.within)
+    return np.array([moments.means.min(axis=0) - reach, moments.means.max(axis=0) + reach])
+
+
+def residual_weights(y: Ints) -> Floats:
+    """Each sample's weight in the pooled covariance: midway between equal samples and classes."""
+    counts = np.bincount(y)
+    weights = counts**-0.5
+    return (weights / max(weights @ (counts - 1), weights.min()))[y]
+
+
+def checked_shrinkage(shrinkage: float) -> float:
+    if not 0 < shrinkage <= 1:
+        raise InputError(f"shrinkage must be above 0 and at most 1, not {shrinkage}.")
+    return shrinkage
+
 
 class ShrunkenLDA(Classifier):
     """Linear discriminant analysis with equal priors, its covariance pulled towards the diagonal.
 
+    Values are clipped at 1.25 standard deviations outside the class means, so that no one gene
+    can outvote the rest.
+
     Args:
-        shrinkage: How far, above 0 and up to 1.
+        shrinkage: How far the correlations are pulled to zero: above 0 and up to 1.
     """
 
-    def __init__(self, *, shrinkage: float = 0.6) -> None:
+    def __init__(self, *, shrinkage: float = 0.55) -> None:
         self.shrinkage = shrinkage
 
     def _learn(self, x: Floats, y: Ints) -> Linear:
-        if not 0 < self.shrinkage <= 1:
-            raise InputError(f"shrinkage must be above 0 and at most 1, not {self.shrinkage}.")
+        shrinkage = checked_shrinkage(self.shrinkage)
+        bounds = outlier_bounds(ClassMoments.of(x, y))
+        x = x.clip(*bounds)
         moments = ClassMoments.of(x, y)
-        spread = np.sqrt(moments.within + 1e-3 * moments.between / len(x))
-        spread[spread == 0] = np.inf
+        residuals = (x - moments.means[y]) * np.sqrt(residual_weights(y))[:, None]
+        # The second term keeps a gene that is constant within each class finite.
+        spread = np.sqrt((residuals**2).sum(axis=0) + 1e-3 * moments.means.var(axis=0))
+        spread[(bounds[0] == bounds[1]) | (spread == 0)] = np.inf
         centre = moments.means.mean(axis=0)
         means = (moments.means - centre) / spread
-        scaled = np.sqrt((1 - self.shrinkage) / max(1, moments.residual_df))
-        _, singular, axes = np.linalg.svd(
-            scaled * (x - moments.means[y]) / spread, full_matrices=False
-        )
-        damping = singular**2 / (singular**2 + self.shrinkage)
-        directions = (means - (means @ axes.T * damping) @ axes) / self.shrinkage
+        _, singular, axes = np.linalg.svd(residuals / spread, full_matrices=False)
+        shared = (1 - shrinkage) * singular**2
+        directions = (means - (means @ axes.T * (shared / (shared + shrinkage))) @ axes) / shrinkage
         weights = directions / spread
-        return Linear(
-            weights=weights, intercepts=-0.5 * (directions * means).sum(axis=1) - weights @ centre
-        )
+        intercepts = -0.5 * (directions * means).sum(axis=1) - weights @ centre
+        return Linear(weights=weights, intercepts=intercepts, bounds=bounds)

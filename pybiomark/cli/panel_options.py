@@ -1,5 +1,6 @@
 """Options of the commands that build or apply a panel."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -36,3 +37,15 @@ def prevalence_of(texts: list[str] | None) -> dict[str, float] | None:
         raise InputError(
             f"Give each --prevalence as CLASS=SHARE, such as Tumor=0.1; got {texts}."
         ) from error
+
+
+def gene_list(option: str | None) -> list[str] | None:
+    """The names in an option: with commas between them, or in a file."""
+    if option is None:
+        return None
+    is_file = "," not in option and Path(option).is_file()
+    try:
+        text = Path(option).read_text(encoding="utf-8-sig") if is_file else option
+    except UnicodeError as error:
+        raise InputError(f"{option} is not UTF-8 text. Save it with one gene a line.") from error
+    return [name for part in re.split(r"[,;\t\r\n]", text) if (name := part.strip(' "'))]

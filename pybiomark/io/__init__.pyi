@@ -3,7 +3,10 @@ from .bioconductor import read_r as read_r
 from .bioconductor import to_summarized_experiment as to_summarized_experiment
 from .bioconductor import write_rds as write_rds
 from .cel import read_cel as read_cel
+from .fetching import fetch_geo as fetch_geo
+from .gene_annotation import read_platform as read_platform
 from .gene_sets import read_gmt as read_gmt
+from .manifest import read_manifest as read_manifest
 from .reading import read as read
 from .tables import read_table as read_table
 from .writing import write as write

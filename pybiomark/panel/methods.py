@@ -41,6 +41,11 @@ def with_settings(estimator: Any, **settings: Any) -> Any:
     return clone(estimator).set_params(**{k: v for k, v in settings.items() if k in known})
 
 
+def _by_name(estimator: Any, random_state: int | None) -> Any:
+    # Panels are judged by balanced accuracy, whatever an estimator's paper did.
+    return with_settings(estimator, random_state=random_state, balanced=True)
+
+
 def name_in(table: dict[str, str], estimator: Any) -> str:
     """An estimator's name in a table of paths, or else that of its class."""
     path = f"{type(estimator).__module__}:{type(estimator).__name__}".removeprefix("pybiomark.")
@@ -51,7 +56,7 @@ def classifier_of(classifier: str | Classifier, random_state: int | None) -> Cla
     """A classifier by name, or the user's own with its settings untouched."""
     if isinstance(classifier, str):
         made = look_up(CLASSIFIERS, classifier, "classifier")()
-        return with_settings(made, random_state=random_state)
+        return _by_name(made, random_state)
     if not isinstance(classifier, Classifier):
         raise InputError(
             f"{type(classifier).__name__} cannot be stored in a panel file. Use a classifier of "
@@ -66,7 +71,7 @@ def method_of(
     """Resolve names. The seed goes to what is given by name; an estimator keeps its own."""
     if selector is None or isinstance(selector, str):
         name = one_of(selector or DEFAULT_SELECTOR, SELECTORS, "selector")
-        selector = with_settings(load(SELECTORS[name].path)(), random_state=random_state)
+        selector = _by_name(load(SELECTORS[name].path)(), random_state)
     else:
         name = name_in({name: entry.path for name, entry in SELECTORS.items()}, selector)
         if not hasattr(selector, "get_support"):

@@ -39,7 +39,6 @@ SELECTORS = {
     "shrunken_centroids": SelectorEntry(
         "selection.shrunken_centroids:ShrunkenCentroidSelector", "lda"
     ),
-    "pairs": SelectorEntry("selection.pairs:GenePairSelector", "pairs"),
 }
 
 CLASSIFIERS = {
@@ -55,7 +54,6 @@ CLASSIFIERS = {
     "nearest_neighbour": "classification.neighbour:NearestNeighbour",
     "clanc": "classification.clanc:ClaNC",
     "network": "networks.classifier:BayesianNetwork",
-    "pairs": "classification.pairs:GenePairs",
 }
 
 STEPS = {
@@ -75,7 +73,6 @@ LOCKED_CLASSIFIERS = {
     "naive_bayes": "classification.locked.naive_bayes:BinnedGaussians",
     "neighbours": "classification.locked.neighbours:Neighbours",
     "network": "networks.locked:LockedNetwork",
-    "pairs": "classification.locked.pairs:PairVotes",
 }
 
 LOCKED_STEPS = {

@@ -1,3 +1,9 @@
+from .agreement import agreement as agreement
+from .attractors import pathways as pathways
+from .attractors import synexpression as synexpression
+from .garf import garf_progress as garf_progress
+from .garf import panel_size_curve as panel_size_curve
+from .garf import random_panels as random_panels
 from .gene_sets import enrichment as enrichment
 from .gene_sets import enrichment_sweep as enrichment_sweep
 from .gene_sets import panel_on_network as panel_on_network

@@ -20,6 +20,7 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#777777"
 DIVERGING = "RdBu_r"
 
+_SVG: Any = {"svg.hashsalt": "pybiomark", "svg.fonttype": "none"}
 _is_off_screen = ContextVar("is_off_screen", default=False)
 _drawing = threading.Lock()
 
@@ -71,12 +72,11 @@ def take_svg(draw: Callable[[], Axes]) -> bytes:
     """What `draw` plots, as SVG. No window opens, so this works on any thread."""
     token, buffer = _is_off_screen.set(True), io.BytesIO()
     try:
-        with _drawing, mpl.rc_context({"svg.hashsalt": "pybiomark", "svg.fonttype": "none"}):
+        with _drawing, mpl.rc_context(_SVG), warnings.catch_warnings():
             # The viewer's fonts draw the text, so glyphs that matplotlib's lack do not matter.
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Glyph .* missing")
-                drawn = cast(Figure, draw().get_figure(root=True))
-                drawn.savefig(buffer, format="svg", dpi=150, metadata={"Date": None})
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            drawn = cast(Figure, draw().get_figure(root=True))
+            drawn.savefig(buffer, format="svg", dpi=150, metadata={"Date": None})
     finally:
         _is_off_screen.reset(token)
     return buffer.getvalue()

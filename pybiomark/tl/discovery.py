@@ -5,16 +5,11 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from anndata import AnnData
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import say, warn, whole_number
+from pybiomark._core.messages import whole_number
 from pybiomark.classification.base import Classifier
-from pybiomark.evaluation.audit import audit
 from pybiomark.evaluation.comparison import RANDOM, Comparison, Trial
 from pybiomark.evaluation.estimate import pick_and_estimate
 from pybiomark.evaluation.substitutes import substitutes
@@ -26,6 +21,7 @@ from pybiomark.resampling.folds import Fold, make_folds, untrainable
 from pybiomark.tl import discovery_tables as tables
 from pybiomark.tl import plan
 from pybiomark.tl.discovery_result import Discovery
+from pybiomark.tl.screening import audited, kept_together
 from pybiomark.tl.study import Study
 
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30)
@@ -112,9 +108,9 @@ def discover(
     point = plan.operating_point_of(study, positive, sensitivity, specificity)
     shares = None if prevalence is None else shares_of(prevalence, study.classes)
     limit = None if n_genes is None else plan.size_limit(n_genes, recipe)
-    findings, duplicates, features = _audited(study, recipe)
+    findings, duplicates, features = audited(study, recipe)
     sweep = tables.sweeper(study, features, gene_sets, identifiers)
-    study = replace(study, groups=_kept_together(study, duplicates))
+    study = replace(study, groups=kept_together(study, duplicates))
     plan.check_class_sizes(study, 3)
     folds = _folds(study, n_folds, n_repeats, random_state)
     tried = _sizes(sizes, limit, recipe, len(features))
@@ -186,29 +182,6 @@ def discover(
         enrichment=sweep(genes.index),
         values=tables.values(study, training, columns),
     )
-
-
-def _audited(study: Study, recipe: Recipe) -> tuple[pd.DataFrame, Ints, pd.Index]:
-    """The audit's findings, its duplicate samples, and the names of the features."""
-    summaries = [learner for learner in recipe.learners() if learner.summarises]
-    samples = Recipe(study.scale, summaries).prepare(study.take())[1]
-    found = audit(
-        samples, sample_names=study.sample_names, classes=study.classes, cohorts=study.cohorts
-    )
-    for severity, message in zip(found.findings.severity, found.findings.message, strict=True):
-        (say if severity == "note" else warn)(message)
-    return found.findings, found.duplicates, samples.genes
-
-
-def _kept_together(study: Study, duplicates: Ints) -> Ints | None:
-    """Groups, joined wherever two of their samples are copies of each other."""
-    if not len(duplicates):
-        return study.groups
-    groups = np.arange(len(study.labels)) if study.groups is None else study.groups
-    links = coo_array(
-        (np.ones(len(duplicates)), tuple(groups[duplicates].T)), shape=(groups.max() + 1,) * 2
-    )
-    return connected_components(links, directed=False)[1][groups]
 
 
 def _folds(study: Study, n_folds: int, n_repeats: int, random_state: int) -> list[Fold]:

@@ -10,6 +10,7 @@ from anndata import AnnData
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import steps_of
+from pybiomark._core.labels import categories_of
 from pybiomark._core.messages import counted, listed, one_of, whole_number
 from pybiomark._core.version import __version__
 from pybiomark.panel.calibration import Calibration, OperatingPoint
@@ -19,7 +20,6 @@ from pybiomark.panel.names import CLASSIFIERS
 from pybiomark.panel.panel import Panel
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.folds import units_per_class
-from pybiomark.tl.labels import categories_of
 from pybiomark.tl.study import Study
 from pybiomark.transforms.base import Learner
 

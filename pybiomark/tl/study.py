@@ -8,14 +8,13 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.arrays import Ints
-from pybiomark._core.columns import Columns, matrix_of
+from pybiomark._core.columns import Columns, count_missing, matrix_of
 from pybiomark._core.errors import InputError
-from pybiomark._core.history import history
+from pybiomark._core.labels import categories_of
 from pybiomark._core.messages import counted, listed, say
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.samples import Samples
-from pybiomark.tl.labels import categories_of
-from pybiomark.transforms.scale import DESCRIPTIONS, Scale, checked_scale, detect_scale
+from pybiomark.transforms.scale import Scale, scale_of
 
 
 @dataclass(frozen=True)
@@ -52,6 +51,7 @@ class Study:
         groups: str | None = None,
         layer: str | None = None,
         scale: str | None = None,
+        imputes: bool = True,
     ) -> Self:
         """Check and encode. `scale` overrides the one that was recorded or would be detected."""
         if not isinstance(adata, AnnData):
@@ -87,8 +87,8 @@ class Study:
                 f"{listed(var.index[var['combat_unadjusted']])}."
             )
             var = var[~var["combat_unadjusted"]]
-        n_missing = _count_missing(matrix, adata)
-        if n_missing:
+        n_missing = count_missing(matrix, adata)
+        if n_missing and imputes:
             notes.append(
                 f"Training means stand in for {counted(n_missing, 'missing value')}. Genes that "
                 "are missing in over half of the training samples are left out."
@@ -103,7 +103,7 @@ class Study:
             cohort=cohort_codes,
             groups=_complete(adata.obs.iloc[rows], groups, notes)[1],
             var=var,
-            scale=_scale_of(adata, matrix, layer, scale, notes),
+            scale=scale_of(adata, matrix, layer, scale, notes),
             n_missing=n_missing,
             notes=notes,
             matrix=matrix,
@@ -141,34 +141,3 @@ def _complete(
             "or leave the samples out."
         )
     return names, codes
-
-
-def _count_missing(matrix: Any, adata: AnnData) -> int:
-    """How many values are NaN. Text and infinities are errors."""
-    is_sparse = hasattr(matrix, "tocoo")
-    values = matrix.data if is_sparse else np.asarray(matrix)
-    if values.dtype.kind not in "fiub":
-        raise InputError(f"The values are of type {values.dtype}. They must all be numbers.")
-    with np.errstate(over="ignore", invalid="ignore"):
-        if np.isfinite(values.sum()):
-            return 0
-    if np.isinf(values).any():
-        row, column = (axis[0] for axis in (abs(matrix) == np.inf).nonzero())
-        raise InputError(
-            f"Sample {adata.obs_names[row]} has an infinite value for {adata.var_names[column]}, "
-            "as from the logarithm of zero. Replace infinities, or make them missing."
-        )
-    return int(np.isnan(values).sum())
-
-
-def _scale_of(
-    adata: AnnData, matrix: Any, layer: str | None, asked: str | None, notes: list[str]
-) -> Scale:
-    if asked is not None:
-        return checked_scale(asked)
-    record, detected = history(adata), detect_scale(matrix)
-    # The record describes X as it was read; a user may have taken logarithms since.
-    if layer is None and "scale" in record and record.get("detected_scale", detected) == detected:
-        return checked_scale(record["scale"])
-    notes.append(f"The values look {detected}: {DESCRIPTIONS[detected]}. Set scale to override.")
-    return detected

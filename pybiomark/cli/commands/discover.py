@@ -1,6 +1,5 @@
 """`pybiomark discover`."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -10,19 +9,7 @@ from pybiomark._core.errors import InputError
 from pybiomark.cli import common
 from pybiomark.cli import panel_options as shared
 
-_GENE_LIST = "Names with commas between, or a file of them."
 Names = list[str] | None
-
-
-def _genes(option: str | None) -> Names:
-    if option is None:
-        return None
-    is_file = "," not in option and Path(option).is_file()
-    try:
-        text = Path(option).read_text(encoding="utf-8-sig") if is_file else option
-    except UnicodeError as error:
-        raise InputError(f"{option} is not UTF-8 text. Save it with one gene a line.") from error
-    return [name for part in re.split(r"[,;\t\r\n]", text) if (name := part.strip(' "'))]
 
 
 def discover(
@@ -60,7 +47,7 @@ def discover(
         bool, typer.Option("--ratios", help="Use only ratios within a sample, as for qPCR.")
     ] = False,
     require: Annotated[
-        str | None, typer.Option(help=f"Genes that must be in. {_GENE_LIST}")
+        str | None, typer.Option(help="Genes that must be in: A,B,C or a file.")
     ] = None,
     allow: Annotated[str | None, typer.Option(help="The only genes that may be in.")] = None,
     exclude: Annotated[str | None, typer.Option(help="Genes that may not be in.")] = None,
@@ -102,9 +89,9 @@ def discover(
         steps=step,
         adjust_batch=adjust_batch,
         ratios=ratios,
-        require=_genes(require),
-        allow=_genes(allow),
-        exclude=_genes(exclude),
+        require=shared.gene_list(require),
+        allow=shared.gene_list(allow),
+        exclude=shared.gene_list(exclude),
         positive=positive,
         sensitivity=sensitivity,
         specificity=specificity,

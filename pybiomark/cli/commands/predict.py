@@ -14,6 +14,7 @@ def predict(
     data: common.Data,
     samples: common.SampleSheet = None,
     layer: common.Layer = None,
+    genes_in: shared.GenesIn = None,
     scale: shared.NewScale = None,
     impute: shared.Impute = False,
     prevalence: shared.Prevalence = None,
@@ -30,7 +31,7 @@ def predict(
 
     locked = Panel.load(panel)
     calls = locked.predict(
-        read(data, samples=samples, genes=locked.required_genes),
+        read(data, samples=samples, genes_in=genes_in, genes=locked.required_genes),
         layer=layer,
         scale=scale,
         impute=impute,

@@ -1,0 +1,50 @@
+"""Columns of a sample sheet as categories, however they were typed."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pybiomark._core.arrays import Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.messages import listed, one_of
+
+_NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "<na>"}
+
+
+def _text(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    is_whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return " ".join(str(int(value) if is_whole else value).split())
+
+
+def column_of(obs: pd.DataFrame, column: str) -> pd.Series:
+    """A sample column by name, in any letter case."""
+    if obs.columns.empty:
+        raise InputError(
+            f"There is no sample column {column!r}: the data has none. Give a sample sheet."
+        )
+    return obs[one_of(column, obs.columns, "sample column")]
+
+
+def categories_of(obs: pd.DataFrame, column: str, notes: list[str]) -> tuple[list[str], Ints]:
+    """Sorted names, and each sample's code or -1 for none.
+
+    Spellings that differ in letter case or spaces are one category under the commonest, which
+    is added to `notes`.
+    """
+    texts = [_text(value) for value in column_of(obs, column)]
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for text in sorted(texts):
+        if text.casefold() not in _NO_LABEL:
+            spellings[text.casefold()][text] += 1
+    commonest = {key: seen.most_common(1)[0][0] for key, seen in spellings.items()}
+    notes += [
+        f"In {column}, {listed(map(repr, seen))} are all taken as {commonest[key]!r}."
+        for key, seen in spellings.items()
+        if len(seen) > 1
+    ]
+    keys = pd.Index(sorted(commonest))
+    return [commonest[key] for key in keys], keys.get_indexer([text.casefold() for text in texts])
