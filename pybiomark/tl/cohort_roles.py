@@ -12,7 +12,7 @@ from pybiomark._core.messages import counted, listed, one_of, say
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.folds import Fold
 from pybiomark.selection.subset_fitness import internal_folds, training_cohort_of
-from pybiomark.tl.discovery import _audited, _kept_together
+from pybiomark.tl.screening import audited, kept_together
 from pybiomark.tl.study import Study
 
 Cohorts = str | Iterable[str] | None
@@ -43,7 +43,7 @@ class Roles:
         final_codes = [_code_of(name, study) for name in named]
         if asked in final_codes:
             raise InputError(f"{training} is both the training cohort and final. Choose one role.")
-        study = replace(study, groups=_kept_together(study, _audited(study, recipe)[1]))
+        study = replace(study, groups=kept_together(study, audited(study, recipe)[1]))
         if quarter_seed is None:
             split = _split_by_cohort(study, final_codes)
         else:

@@ -6,7 +6,6 @@ import typer
 
 from pybiomark.cli import common, panel_options
 from pybiomark.cli import garf_options as shared
-from pybiomark.cli.commands.discover import _genes
 
 
 def panel_size(
@@ -55,8 +54,8 @@ def panel_size(
         layer=layer,
         scale=scale,
         steps=step,
-        allow=_genes(allow),
-        exclude=_genes(exclude),
+        allow=panel_options.gene_list(allow),
+        exclude=panel_options.gene_list(exclude),
         random_state=seed,
         n_jobs=jobs,
     )
