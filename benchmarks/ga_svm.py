@@ -9,6 +9,7 @@ from benchmarks.data import DATA, cohort, standardised, top_fold_changes
 from benchmarks.timing import Row, best_seconds, show
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._kernels.svm_solver import cross_validated_loss, scratch_for
+from pybiomark.classification.svm import class_weights
 from pybiomark.selection.ga_search import Search
 from pybiomark.selection.ga_svm import GASVMSelector
 
@@ -32,7 +33,8 @@ def four_prostate_cohorts() -> tuple[Floats, Ints]:
 
 def peer_errors(search: Search, fold_of: Ints, sets: list[Ints]) -> Ints:
     """The number of wrong calls that scikit-learn makes with each gene set."""
-    svc = SVC(C=search.cost, gamma=search.gamma, class_weight=search.class_weight)
+    weights = dict(enumerate(class_weights(np.bincount(search.y), search.class_weight)))
+    svc = SVC(C=search.cost, gamma=search.gamma, class_weight=search.class_weight and weights)
     folds = PredefinedSplit(fold_of)
     calls = [cross_val_predict(svc, search.z[:, genes], search.y, cv=folds) for genes in sets]
     return (np.array(calls) != search.y).sum(axis=1)

@@ -28,6 +28,8 @@ class Rules(NamedTuple):
     mutation_chance: float
     size_scores: Ints
     """The fitness of a faultless set of each size, from zero up to the largest allowed."""
+    required: Ints
+    """The genes that every set holds."""
     least_weight: int
     """The floor under a set's share of the roulette wheel."""
     shortcuts: bool
@@ -85,11 +87,13 @@ def _list_genes(sets: Bits, row: int, genes: Ints) -> int:
 
 
 @inlined
-def _fit_size(sets: Bits, row: int, genes: Ints, largest: int, state: State) -> int:
-    """Add or remove genes at random until there are 1 to `largest`; list them in `genes`."""
+def _fit_size(sets: Bits, row: int, genes: Ints, rules: Rules, state: State) -> int:
+    """Add or remove genes at random until the set is allowed; list them in `genes`."""
     while True:
+        for gene in rules.required:
+            sets[row, gene >> 6] |= np.uint64(1) << np.uint64(gene & 63)
         size = _list_genes(sets, row, genes)
-        if 0 < size <= largest:
+        if 0 < size < len(rules.size_scores):
             return size
         _flip(sets, row, genes[below(state, size)] if size else below(state, len(genes)))
 
@@ -163,7 +167,7 @@ def evolve(problem: Problem, scratch: Scratch, rules: Rules, record: Record, sta
         if generation:
             n_made = _breed(record, members, n_made, n_genes, rules, state)
         for row in range(n_judged, n_made):
-            size = _fit_size(sets, row, genes, len(rules.size_scores) - 1, state)
+            size = _fit_size(sets, row, genes, rules, state)
             # The bar only ever rises, so a set that was dropped early stays below it.
             bar = standings[-1] if rules.shortcuts else UNFIT
             first, score = _first_alike(sets, row, slots), rules.size_scores[size]

@@ -34,11 +34,10 @@ def gene_scaling(x: Floats, scaling: str | None) -> tuple[Floats, Floats]:
 
 
 def class_weights(counts: Ints, class_weight: str | None) -> Floats:
-    """The weight of a sample of each class, from the classes' sizes along the last axis."""
+    """The weight of a sample of each class, from the classes' sizes."""
     if one_of(class_weight, ("balanced", None), "class_weight") is None:
-        return np.ones(counts.shape)
-    mean_size = counts.sum(axis=-1, keepdims=True) / (counts > 0).sum(axis=-1, keepdims=True)
-    return mean_size / np.maximum(counts, 1)
+        return np.ones(len(counts))
+    return counts.mean() / counts
 
 
 def positive(value: Any, name: str) -> float:

@@ -59,15 +59,14 @@ class Search:
         x[:, :n] = np.clip(scaled, -_LARGEST_FLOAT32_VALUE, _LARGEST_FLOAT32_VALUE)
         counts, held_out = np.bincount(self.y), np.zeros((fold_of.max() + 1, self.y.max() + 1), int)
         np.add.at(held_out, (fold_of, self.y), 1)
-        training = counts - held_out
-        costs = self.cost * class_weights(training, self.class_weight) * (training > 0)
-        shares = class_weights(counts, self.class_weight) / n
+        weights = class_weights(counts, self.class_weight)
         return Problem(
             x=x,
             y=np.pad(self.y[order], (0, -n % WIDTH), constant_values=-1).astype(np.int32),
-            fold_starts=np.r_[0, held_out.sum(axis=1).cumsum()].astype(np.int32),
-            costs=costs.astype(np.float32),
-            penalties=np.floor(FITNESS_UNIT * self.accuracy_weight * shares).astype(np.int64),
+            fold_starts=np.r_[0, held_out.sum(axis=1).cumsum()].astype(np.int64),
+            costs=(self.cost * weights).astype(np.float32),
+            is_trained=held_out < counts,
+            penalties=np.floor(FITNESS_UNIT * self.accuracy_weight * weights / n).astype(np.int64),
         )
 
     def folds(self, seed: int) -> Ints:

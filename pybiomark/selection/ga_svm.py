@@ -1,7 +1,7 @@
 """The GA/SVM wrapper of Scheubert et al. (2011)."""
 
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -54,6 +54,7 @@ class GASVMSelector(Selector):
         start_size: The mean size of the first sets. It is lowered to `max_size` and to half of the
             candidates, if either is smaller.
         max_size: A cap on the size of sets. One that grows past it loses genes at random.
+        required: Columns that every set must hold, so that the others are chosen to add to them.
         crossover_rate: The mean number of children for each member of the population.
         mutation_rate: A mutant has `mutation_rate * start_size` genes flipped on average.
         fitness: The reward for a set of m genes: "linear_total" for 1 - m / candidates,
@@ -87,6 +88,7 @@ class GASVMSelector(Selector):
         n_generations: int = 25,
         start_size: int = 15,
         max_size: int | None = None,
+        required: Sequence[int] = (),
         crossover_rate: float = 0.8,
         mutation_rate: float = 0.1,
         fitness: str = "linear_total",
@@ -106,6 +108,7 @@ class GASVMSelector(Selector):
         self.n_generations = n_generations
         self.start_size = start_size
         self.max_size = max_size
+        self.required = required
         self.crossover_rate = crossover_rate
         self.mutation_rate = mutation_rate
         self.fitness = fitness
@@ -129,12 +132,16 @@ class GASVMSelector(Selector):
         finally:
             del self._groups
 
-    def search(self, x: Floats, y: Ints, groups: ArrayLike | None = None) -> Search:
+    def search(
+        self, x: Floats, y: Ints, groups: ArrayLike | None = None, required: ArrayLike = ()
+    ) -> Search:
         """The search that these settings make of candidates `x` and class codes `y`."""
         from pybiomark._kernels.ga_svm import Rules
 
         total = x.shape[1]
         cap = total if self.max_size is None else whole_number(self.max_size, "max_size")
+        if np.size(required) > cap:
+            raise InputError(f"max_size is {cap}, too few for the required genes. Raise it.")
         start = min(whole_number(self.start_size, "start_size"), cap, total / 2)
         weight = _share(self.size_weight, "size_weight")
         if weight == 1:
@@ -157,6 +164,7 @@ class GASVMSelector(Selector):
                 crossover_chance=_share(self.crossover_rate, "crossover_rate"),
                 mutation_chance=_share(self.mutation_rate, "mutation_rate") * start / total,
                 size_scores=np.round(FITNESS_UNIT * perfect).astype(np.int64),
+                required=np.array(required, dtype=np.int64),
                 least_weight=FITNESS_UNIT // 1000,
                 shortcuts=True,
             ),
@@ -168,8 +176,12 @@ class GASVMSelector(Selector):
         limit = (
             None if self.n_candidates is None else whole_number(self.n_candidates, "n_candidates")
         )
-        self.candidates_ = np.sort(filtered.order_[:limit])
-        search = self.search(x[:, self.candidates_], y, self._groups)
+        required = np.unique(self.required)
+        if not np.isin(required, filtered.order_).all():
+            raise InputError(f"required must hold column numbers below {x.shape[1]}.")
+        self.candidates_ = np.union1d(filtered.order_[:limit], required.astype(np.int64))
+        kept = np.searchsorted(self.candidates_, required)
+        search = self.search(x[:, self.candidates_], y, self._groups, kept)
         runs = run_jobs(search.run, list(seeds), n_jobs=self.n_jobs, label="GA/SVM runs")
         self.sets_ = [self.candidates_[run.best] for run in runs]
         steps = [range(len(runs)), range(len(runs[0].progress))]
