@@ -26,7 +26,9 @@ def _note_once(adata: AnnData, text: str) -> None:
 
 def _cells_where(x: Any, test: np.ufunc) -> tuple[np.ndarray, ...]:
     if not hasattr(x, "tocoo"):
-        return np.nonzero(test(x))
+        # Flat and in memory order is many times faster than np.nonzero on a transposed matrix.
+        order: Any = "F" if x.flags.f_contiguous else "C"
+        return np.unravel_index(np.flatnonzero(test(x).ravel(order)), x.shape, order)
     stored = x.tocoo()
     found = test(stored.data)
     return stored.row[found], stored.col[found]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -17,13 +16,13 @@ from pybiomark.io.grid import column_table, read_grid
 from pybiomark.io.orientation import oriented
 from pybiomark.io.rows import Rows, cells_of, unquoted
 from pybiomark.io.tables import natural_types
-from pybiomark.io.text import Line, numbered_lines, truncated
+from pybiomark.io.text import Lines, numbered_lines, truncated
 
 if TYPE_CHECKING:
     from anndata import AnnData
 
 
-def read_gct(lines: Iterator[Line], path: Path, decimal: str | None) -> AnnData:
+def read_gct(lines: Lines, path: Path, decimal: str | None) -> AnnData:
     """The values, with the file's row and column annotation."""
     body = unquoted(lines, "\t", path)
     top = [text for _, text in islice(body, 3)]
@@ -38,7 +37,9 @@ def read_gct(lines: Iterator[Line], path: Path, decimal: str | None) -> AnnData:
     n_genes, n_samples, n_gene_columns, n_sample_rows = (*map(int, sizes), 1, 0)[:4]
     described = [cells_of(text, "\t") for _, text in islice(body, n_sample_rows)]
     leading = range(1 + n_gene_columns)
-    grid = read_grid(Rows(path, "\t", header, body), decimal, annotation=leading)
+    grid = read_grid(
+        Rows(path, "\t", header, islice(body, 200), lines), decimal, annotation=leading
+    )
     if grid.values.shape != (n_genes, n_samples):
         raise InputError(
             f"{path} promises {counted(n_genes, 'gene')} and {counted(n_samples, 'sample')}, but "

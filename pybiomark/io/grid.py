@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, takewhile
 from pathlib import Path
 from typing import Any
@@ -55,14 +55,14 @@ def _text_error(rows: Rows, line: int, column: int, cell: pa.StringScalar) -> In
 def _take_annotation_rows(rows: Rows) -> tuple[Rows, list[list[str]]]:
     """Split off the rows of text right under the header, which describe the columns."""
     taken: list[list[str]] = []
-    for line in rows.body:
+    for line in rows.each():
         cells = cells_of(line[1], rows.separator)
         values = cells[1:200]
         words = [cell for cell in values if cell.lower() not in NO_NUMBER]
         is_text = 2 * len(words) > len(values) > 1 and all(map(_has_word, words))
         is_label = cells[0].lower() in ("class", "label", "batch", "cohort")
         if len(cells) != len(rows.header) or not (is_text or is_label):
-            return Rows(rows.source, rows.separator, rows.header, chain([line], rows.body)), taken
+            return replace(rows, body=chain([line], rows.body)), taken
         taken.append(cells)
     problem = "no numbers" if taken or len(rows.header) < 2 else "no rows under its header"
     raise InputError(f"{rows.source} holds {problem}. Is it the table of values?")
@@ -161,7 +161,7 @@ def read_grid(
     header, body = rows.header, blocks(rows)
     if (first := next(body, None)) is None:
         raise InputError(f"{rows.source} holds no rows under its header.")
-    decimal = decimal or decimal_mark(first.cells, rows.separator, str(rows.source))
+    decimal = decimal or decimal_mark(first.cells.texts(), rows.separator, str(rows.source))
     if annotation is None:
         held = _held_as_text(first, header, decimal)
     else:
@@ -197,7 +197,9 @@ def _read_body(
         values, is_text = parse(block.cells, decimal, np.tile(is_held, len(block.lines)))
         if is_text.any():
             cell = int(is_text.argmax())
-            raise _text_error(rows, block.lines[cell // width], cell % width, block.cells[cell])
+            raise _text_error(
+                rows, block.lines[cell // width], cell % width, block.cells.texts()[cell]
+            )
         numbers.append(values.reshape(-1, width))
         texts.append(block.columns(held))
         lines += block.lines

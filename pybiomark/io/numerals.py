@@ -1,16 +1,20 @@
 """Turning cells of text into numbers, however they are spelled."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pybiomark._core.arrays import Bools, Floats
 from pybiomark._core.errors import InputError
+from pybiomark.io.spans import Spans
 
 NO_TEXT = ("", "na", "n/a", "#n/a", "<na>", "nan", "null")
 """What stands for a missing value in any column. "None" and "-" may be real labels."""
 NO_NUMBER = (*NO_TEXT, "-nan", "none", "n.a.", "?", ".", "-", "--", "\u2013", "\u2014")
 
+_NO_NUMBER = pa.array(NO_NUMBER)
 _NUMBER = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _GROUPED = r"^[-+]?[1-9]\d{0,2}([, '\x{a0}\x{202f}\x{2019}]\d{3})+(\.\d*)?$"
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
@@ -21,50 +25,41 @@ def matching(cells: pa.StringArray, pattern: str) -> Bools:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
 
 
-def _with_marks_swapped(cells: pa.StringArray) -> pa.StringArray:
-    _, offsets, data = cells.buffers()
-    swapped = pa.py_buffer(data.to_pybytes().translate(_SWAP_MARKS))
-    return pa.StringArray.from_buffers(len(cells), offsets, swapped, offset=cells.offset)
-
-
-def _cast(cells: pa.StringArray, wanted: Bools) -> Floats:
-    _, offsets, data = cells.buffers()
-    valid = pa.py_buffer(np.packbits(wanted, bitorder="little"))
-    numbers = pa.StringArray.from_buffers(len(cells), offsets, data, valid).cast(pa.float64())
-    return numbers.to_numpy(zero_copy_only=False, writable=True)
+def _with_marks_swapped(cells: Spans) -> Spans:
+    return replace(cells, data=cells.data.translate(_SWAP_MARKS))
 
 
 def _parse_any_spelling(cells: pa.StringArray, decimal: str) -> tuple[Floats, Bools]:
     cells = pc.ascii_lower(pc.utf8_trim_whitespace(cells))
-    is_missing = pc.is_in(cells, pa.array(NO_NUMBER)).to_numpy(zero_copy_only=False)
+    is_missing = pc.is_in(cells, _NO_NUMBER).to_numpy(zero_copy_only=False)
     if is_missing.all():
         return np.full(len(cells), np.nan), ~is_missing
     cells = pc.replace_substring(cells, "\u2212", "-")
     if decimal == ",":
-        cells = _with_marks_swapped(cells)
+        cells = _with_marks_swapped(Spans.of(cells)).texts()
     if (is_grouped := matching(cells, _GROUPED)).any():
         cells = pc.if_else(is_grouped, pc.replace_substring_regex(cells, r"[^-\d.]", ""), cells)
     is_number = matching(cells, _NUMBER)
-    return _cast(cells, is_number), ~is_number & ~is_missing
+    return Spans.of(cells).numbers(is_number), ~is_number & ~is_missing
 
 
-def parse(cells: pa.StringArray, decimal: str, skip: Bools | None = None) -> tuple[Floats, Bools]:
+def parse(
+    cells: Spans | pa.StringArray, decimal: str, skip: Bools | None = None
+) -> tuple[Floats, Bools]:
     """The numbers, with NaN for all else; and which cells hold text. `skip` marks cells to omit."""
-    _, offsets, data = cells.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(cells) + 1)
-    wanted = np.ones(len(cells), dtype=bool) if skip is None else ~skip
-    is_text = np.zeros(len(cells), dtype=bool)
-    if not ends[-1]:
-        return np.full(len(cells), np.nan), is_text
+    spans = cells if isinstance(cells, Spans) else Spans.of(cells)
+    wanted = spans.ends > spans.starts
+    if skip is not None:
+        wanted &= ~skip
     # Nearly every cell that ends in a digit is a plain number, which Arrow converts quickly.
-    last = np.frombuffer(data, np.uint8).take(ends[1:] - 1)
-    is_plain = wanted & (last - ord("0") < 10) & (ends[1:] > ends[:-1])
+    is_plain = wanted & (spans.bytes_at(spans.ends - 1) - ord("0") < 10)
     try:
-        values = _cast(_with_marks_swapped(cells) if decimal == "," else cells, is_plain)
+        values = (_with_marks_swapped(spans) if decimal == "," else spans).numbers(is_plain)
     except pa.ArrowInvalid:
-        values, is_plain = np.full(len(cells), np.nan), np.zeros_like(is_plain)
+        values, is_plain = np.full(len(spans), np.nan), np.zeros_like(is_plain)
+    is_text = np.zeros(len(spans), dtype=bool)
     if (rest := np.flatnonzero(wanted & ~is_plain)).size:
-        values[rest], is_text[rest] = _parse_any_spelling(cells.take(rest), decimal)
+        values[rest], is_text[rest] = _parse_any_spelling(spans[rest].texts(), decimal)
     return values, is_text
 
 

@@ -6,12 +6,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 from pybiomark._core.errors import InputError
-from pybiomark.io.text import Line, kind_of, numbered_lines, suffix_of
+from pybiomark.io.text import Line, Lines, kind_of, numbered_lines, suffix_of
 
 QUOTED_SEPARATOR = "\x1f"
 """Stands for a separator inside a cell, so that a row splits at every real one."""
@@ -29,6 +29,12 @@ class Rows:
     separator: str
     header: list[str]
     body: Iterator[Line]
+    rest: Lines | None = None
+    """The file's untouched lines, if the table goes on in them once `body` is used up."""
+
+    def each(self) -> Iterator[Line]:
+        """All the remaining rows, one at a time."""
+        return chain(self.body, unquoted(self.rest or iter(()), self.separator, self.source))
 
 
 def tidy(text: str) -> str:
@@ -49,14 +55,16 @@ def joined(cells: Iterable[str], separator: str) -> str:
     return separator.join([cell.replace(separator, QUOTED_SEPARATOR) for cell in cells])
 
 
-def unquoted(lines: Iterator[Line], separator: str, source: Path) -> Iterator[Line]:
-    """The rows that hold anything, without quotes or line endings."""
+def unquoted(
+    lines: Iterator[Line], separator: str, source: Path, more: Iterable[Line] = ()
+) -> Iterator[Line]:
+    """The rows that hold anything, without quotes or line endings. A cell may run into `more`."""
     blank = f"{separator} \t\xa0"
     for number, line in lines:
         row = line.rstrip("\n") if separator != " " else " ".join(line.split())
         if '"' in row:
             try:
-                row = _without_quotes(row, lines, separator)
+                row = _without_quotes(row, chain(lines, more), separator)
             except csv.Error as error:
                 raise InputError(
                     f"Line {number} of {source} opens a quotation mark that is not closed. "
@@ -153,14 +161,14 @@ def _header_position(table: list[list[str]], numbers: list[int]) -> tuple[int, b
     return len(table) - 1, False
 
 
-def find_table(lines: Iterator[Line], source: Path, separator: str | None = None) -> Rows:
+def find_table(lines: Lines, source: Path) -> Rows:
     """The table in a file's lines, below any title or comments."""
     preview = _preview(lines)
     if any("\0" in text for _, text in preview):
         raise InputError(f"{source} is not a text table. Save it as UTF-8 text or as .xlsx.")
-    separator = separator or _separator(preview, source)
-    rows = unquoted(chain(preview, lines), separator, source)
-    return table_in(rows, source, separator)
+    separator = _separator(preview, source)
+    rows = unquoted(iter(preview), separator, source, lines)
+    return replace(table_in(rows, source, separator), rest=lines)
 
 
 def table_in(rows: Iterator[Line], source: Path, separator: str) -> Rows:

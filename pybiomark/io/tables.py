@@ -34,7 +34,8 @@ def distinct_names(names: list[str]) -> list[str]:
 
 def texts_of(cells: pa.StringArray) -> list[str]:
     """The cells, tidied."""
-    return [tidy(cell) for cell in cells.to_numpy(zero_copy_only=False)]
+    texts = pc.utf8_trim_whitespace(cells).to_numpy(zero_copy_only=False).tolist()
+    return texts if pc.all(pc.string_is_ascii(cells)).as_py() else list(map(tidy, texts))
 
 
 def _as_numbers(cells: pa.StringArray, separator: str) -> Floats | None:

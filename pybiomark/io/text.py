@@ -8,7 +8,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
+
+import numpy as np
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
@@ -35,6 +37,27 @@ _KIND_BY_START = {
     "arff": r"@relation\s",
 }
 _COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+class Lines(Iterator[Line]):
+    """A text stream, to take line by line or many lines at once."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._taken = stream, 0
+
+    def __next__(self) -> Line:
+        if not (text := self._stream.readline()):
+            raise StopIteration
+        self._taken += 1
+        return self._taken, text
+
+    def chunk(self, size: int) -> Line | None:
+        """Whole lines of about `size` characters, with the first one's number; None at the end."""
+        if not (text := self._stream.read(size) + self._stream.readline()):
+            return None
+        first, text = self._taken + 1, text if text.endswith("\n") else f"{text}\n"
+        self._taken += int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
+        return first, text
 
 
 def _uncompressed(path: Path) -> Path:
@@ -69,11 +92,11 @@ def opener_of(path: Path) -> Callable[..., Any]:
 
 
 @contextmanager
-def numbered_lines(path: Path, errors: str = "strict") -> Iterator[Iterator[Line]]:
+def numbered_lines(path: Path, errors: str = "strict") -> Iterator[Lines]:
     """The lines of a UTF-8 file, each with its line ending."""
     try:
         with opener_of(path)(path, "rt", encoding="utf-8-sig", errors=errors) as stream:
-            yield enumerate(stream, start=1)
+            yield Lines(stream)
     except UnicodeDecodeError as error:
         raise InputError(
             f"{path} is not UTF-8 text. Save it as UTF-8 (in Excel, 'CSV UTF-8') or as .xlsx. "

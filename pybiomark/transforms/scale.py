@@ -20,7 +20,8 @@ DESCRIPTIONS: dict[Scale, str] = {
 _LARGEST_LOG = 50.0
 """Ct values reach 45."""
 _LARGEST_SKEWED_LOG = 25.0
-_CELLS_INSPECTED = 2_000_000
+_QUANTILES = np.array([0.01, 0.5, 0.9, 0.99, 0.999])
+_CELLS_INSPECTED = 300_000
 
 
 def checked_scale(scale: str) -> Scale:
@@ -29,10 +30,10 @@ def checked_scale(scale: str) -> Scale:
 
 
 def _inspected(x: Any) -> Floats:
-    """The known values of evenly spaced samples: whole rows, so gene order plays no part."""
-    rows = x[:: max(1, min(x.shape[0] // 20, x.shape[0] * x.shape[1] // _CELLS_INSPECTED))]
+    """The known values, sorted, of evenly spaced whole samples, so gene order plays no part."""
+    rows = x[:: max(1, min(x.shape[0] // 5, x.shape[0] * x.shape[1] // _CELLS_INSPECTED))]
     values = np.asarray(rows.toarray() if hasattr(rows, "toarray") else rows, dtype=np.float64)
-    return values[np.isfinite(values)]
+    return np.sort(values[np.isfinite(values)])
 
 
 def detect_scale(x: Any) -> Scale:
@@ -40,12 +41,12 @@ def detect_scale(x: Any) -> Scale:
     values = _inspected(x)
     if not values.size:
         return "log"
-    least, most = values.min(), values.max()
+    least, most = values[0], values[-1]
     if least >= 0 and most <= 1:
         return "beta"
     # Zeros, or a floor, can fill most of a matrix and say nothing about the rest.
     above = values[values > least] if most > least else values
-    low, median, upper, high, top = np.quantile(above, [0.01, 0.5, 0.9, 0.99, 0.999])
+    low, median, upper, high, top = above[np.rint(_QUANTILES * (len(above) - 1)).astype(int)]
     if least >= 0 and most <= 100 and low < 15 and upper > 70:
         return "log"  # Percentages, as of methylation.
     # Estimated counts, as from RSEM or Salmon, are whole for many genes but not for all.
