@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import struct
 import tempfile
 import zlib
 from pathlib import Path
@@ -15,6 +16,7 @@ from pybiomark._r.rma import Layout, layout_from_file, layout_from_package
 from pybiomark.io.cel_formats import Chip
 
 _WHOLE_TRANSCRIPT = re.compile(r"[-_]st([-_]v\d+)?$|^[HMR]TA[-_]|^Clariom", re.IGNORECASE)
+_UNIT_BYTES, _BLOCK_BYTES, _CELL_BYTES = 20, 82, 14
 _PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9.]*(?<!\.)cdf")
 
 
@@ -22,22 +24,36 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
+def _is_whole_text(content: bytes) -> bool:
+    units = re.search(rb"^NumberOfUnits=(\d+)", content, re.MULTILINE)
+    last_block = content[content.rfind(b"NumCells=") :]
+    cells = re.match(rb"NumCells=(\d+)", last_block)
+    return (
+        units is not None
+        and int(units[1]) == len(re.findall(rb"\n\[Unit\d+\]", content))
+        and cells is not None
+        and int(cells[1]) == len(re.findall(rb"\nCell\d+=.*(?=\n)", last_block))
+    )
+
+
+def _is_whole_binary(content: bytes) -> bool:
+    try:
+        n_units, n_controls, sequence = struct.unpack_from("<3I", content, 12)
+        # After the header come the units' names, then where each control and each unit starts.
+        last_entry = 24 + sequence + 64 * n_units + 4 * (n_controls + n_units - 1)
+        (start,) = struct.unpack_from("<I", content, last_entry)
+        n_blocks, n_cells = struct.unpack_from("<2I", content, start + 7)
+    except struct.error:
+        return False
+    return len(content) >= start + _UNIT_BYTES + n_blocks * _BLOCK_BYTES + n_cells * _CELL_BYTES
+
+
 def _check_whole(content: bytes, path: Path) -> None:
-    """R's reader trusts the counts in a CDF file, and can crash on one that is cut short."""
-    if content.startswith(b"[CDF]"):
-        promised = re.search(rb"^NumberOfUnits=(\d+)", content, re.MULTILINE)
-        last = content[content.rfind(b"NumCells=") :]
-        cells = re.match(rb"NumCells=(\d+)", last)
-        is_whole = (
-            promised is not None
-            and int(promised[1]) == len(re.findall(rb"\n\[Unit\d+\]", content))
-            and cells is not None
-            and int(cells[1]) == len(re.findall(rb"\nCell\d+=.*(?=\n)", last))
-        )
-        if not is_whole:
-            raise InputError(f"{path} is cut short. Copy or download it again.")
-    elif not content.startswith(b"\x43\0\0\0"):
+    """R's readers trust the counts in a CDF file, and may not notice that it is cut short."""
+    if not content.startswith((b"[CDF]", b"\x43\0\0\0")):
         raise InputError(f"{path} is not a CDF file. Name the chip's text or binary CDF file.")
+    if not (_is_whole_text if content.startswith(b"[CDF]") else _is_whole_binary)(content):
+        raise InputError(f"{path} is cut short. Copy or download it again.")
 
 
 def _from_file(path: Path) -> Layout:

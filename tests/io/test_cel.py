@@ -89,7 +89,7 @@ def test_two_chip_types_and_a_stray_file_are_listed_by_chip(tmp_path):
     write_cel(tmp_path / "b.CEL", scan(1), binary=True)
     write_cel(tmp_path / "c.CEL", scan(2), chip="Other")
     (tmp_path / "d.CEL").write_text("<html>Not found</html>")
-    with pytest.raises(InputError, match="Toy: a.CEL, b.CEL\n  Other: c.CEL\n  not CEL files: d"):
+    with pytest.raises(InputError, match=r"Toy: a.CEL, b.CEL\n  Other: c.CEL\n  not CEL files: d"):
         read_cel(tmp_path)
     (tmp_path / "notes.txt").write_text("notes")
     with pytest.raises(InputError, match=r"not CEL files: notes\.txt"):
@@ -160,6 +160,14 @@ def test_a_damaged_layout_never_reaches_r(tmp_path, lost):
         read_cel(file, cdf)
     with pytest.raises(InputError, match="not a CDF file"):
         read_cel(file, file)
+
+
+@pytest.mark.parametrize("length", [10, 5000, 100_000, -1])
+def test_a_truncated_binary_layout_is_refused(tmp_path, length):
+    whole = shared("cel-test3", "other-formats", "Test3-binary.CDF").read_bytes()
+    (tmp_path / "Test3.CDF").write_bytes(whole[:length])
+    with pytest.raises(InputError, match="cut short"):
+        read_cel(shared("cel-test3"), tmp_path / "Test3.CDF")
 
 
 @pytest.mark.parametrize(

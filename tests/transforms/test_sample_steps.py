@@ -82,7 +82,8 @@ def test_quantile_normalisation_equals_preprocesscore_with_ties(x):
     theirs = plain_r(
         """library(preprocessCore)
         target <- normalize.quantiles.determine.target(train)
-        keep(train = normalize.quantiles(train), new = normalize.quantiles.use.target(new, target))""",
+        keep(train = normalize.quantiles(train),
+          new = normalize.quantiles.use.target(new, target))""",
         train=train.T,
         new=new.T,
     )

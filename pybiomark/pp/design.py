@@ -1,0 +1,98 @@
+"""Columns of a sample sheet as the numbers of a linear model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.labels import categories_of, column_of
+from pybiomark._core.messages import listed, say
+from pybiomark._r.limma import independent_columns, indicators
+
+_MOST_NUMBERED_LEVELS = 10
+
+
+@dataclass(frozen=True)
+class Term:
+    """One sample column in a model."""
+
+    name: str
+    columns: Floats
+    """A number as it is, or an indicator for each category but the first."""
+    levels: pd.Categorical | None
+    """Each sample's category; None for a number."""
+
+    @property
+    def codes(self) -> Ints:
+        return np.asarray(pd.Categorical(self.levels).codes, dtype=np.int64)
+
+    @classmethod
+    def categories(cls, obs: pd.DataFrame, name: str) -> Self:
+        """A column as categories, whatever its type."""
+        notes: list[str] = []
+        names, codes = categories_of(obs, name, notes)
+        for text in notes:
+            say(text)
+        column = column_of(obs, name)
+        _refuse_gaps(column, codes < 0)
+        levels = pd.Categorical.from_codes(codes, names)
+        return cls(str(column.name), indicators(codes)[:, 1:], levels)
+
+    @classmethod
+    def of(cls, obs: pd.DataFrame, name: str) -> Self:
+        """Floats are numbers. Integers are too, unless they look like the ids of groups."""
+        column = column_of(obs, name)
+        if not types.is_numeric_dtype(column) or types.is_bool_dtype(column):
+            return cls.categories(obs, name)
+        if types.is_integer_dtype(column) and _numbers_groups(column):
+            say(f"{column.name} is taken as categories. Make it a float column to fit a slope.")
+            return cls.categories(obs, name)
+        numbers = column.to_numpy(np.float64, na_value=np.nan)
+        _refuse_gaps(column, ~np.isfinite(numbers))
+        say(f"{column.name} is taken as a number. Make it text if it names groups.")
+        return cls(str(column.name), numbers[:, None], None)
+
+
+def _numbers_groups(column: pd.Series) -> bool:
+    sizes = column.value_counts()
+    return bool(sizes.min() > 1 or (len(sizes) <= _MOST_NUMBERED_LEVELS and sizes.mean() >= 2))
+
+
+def _refuse_gaps(column: pd.Series, is_missing: np.ndarray) -> None:
+    if is_missing.any():
+        raise InputError(
+            f"These samples have no {column.name}: {listed(column.index[is_missing])}. "
+            "Fill in the column, or leave the samples out."
+        )
+
+
+def terms_of(obs: pd.DataFrame, names: str | Sequence[str] | None) -> list[Term]:
+    """The terms for one column name or several."""
+    wanted = [names] if isinstance(names, str) else [] if names is None else names
+    return [Term.of(obs, name) for name in dict.fromkeys(wanted)]
+
+
+def adjusting_columns(groups: Floats, about: str, terms: Sequence[Term]) -> Floats:
+    """The columns of `terms`, to stand beside the indicators of all `groups` in a design.
+
+    A column that earlier terms determine is dropped, as when each patient has one sex.
+
+    Raises:
+        InputError: The terms determine a difference between the groups, which are called `about`.
+    """
+    columns = np.ones((len(groups), 1))
+    for term in terms:
+        columns = np.hstack([columns, term.columns])
+        columns = columns[:, independent_columns(columns)]
+        design = np.hstack([groups, columns[:, 1:]])
+        if len(independent_columns(design)) < design.shape[1]:
+            raise InputError(
+                f"{term.name} is confounded with {about}: their effects cannot be told apart. "
+                f"Leave out {term.name}, or the samples in which the two coincide."
+            )
+    return columns[:, 1:]
