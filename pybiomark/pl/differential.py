@@ -1,0 +1,80 @@
+"""The volcano plot."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from pybiomark._core.messages import one_of
+from pybiomark.pl import style
+
+
+def volcano(
+    contrasts: pd.DataFrame,
+    contrast: str | None = None,
+    *,
+    fdr: float = 0.05,
+    n_labels: int = 10,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each gene's evidence against its fold change.
+
+    Args:
+        contrasts: The `contrasts` table of `tl.differential`.
+        contrast: Which contrast to draw; by default the first.
+        fdr: Genes whose adjusted p-value is at most this are coloured.
+        n_labels: How many of the strongest of them to name, where there is room.
+        ax: The axes to draw on.
+    """
+    names = contrasts["contrast"].unique()
+    name = names[0] if contrast is None else one_of(contrast, names, "contrast")
+    table = contrasts[contrasts["contrast"] == name].dropna(subset="p").sort_values("p")
+    table = table.assign(evidence=-np.log10(table["p"].clip(lower=1e-300)))
+    is_found, change = table["p_adjusted"] <= fdr, table["log_fold_change"]
+    ax = style.axes(ax, 7.0, 4.2)
+    for rows, colour in ((change > 0, style.colour(1)), (change < 0, style.colour(0))):
+        if len(found := table[rows & is_found]):
+            side = style.plain(found["higher_in"].iloc[0], 22)
+            _dots(ax, found, colour, f"higher in {side} ({len(found):,})")
+    _dots(ax, table[~is_found], "#BBBBBB", f"FDR above {fdr:g} ({(~is_found).sum():,})")
+    ax.margins(x=0.14, y=0.08)
+    ax.set(xlabel="log2 fold change", ylabel="-log10 p", title=style.plain(name, 60))
+    ax.set_ylim(bottom=0)
+    style.legend(ax)
+    _name_genes(ax, table[is_found].head(n_labels))
+    return ax
+
+
+def _dots(ax: Axes, table: pd.DataFrame, colour: str, label: str) -> None:
+    # As a bitmap, since tens of thousands of points make a heavy SVG.
+    ax.scatter(
+        table["log_fold_change"],
+        table["evidence"],
+        s=9,
+        color=colour,
+        linewidths=0,
+        label=label,
+        rasterized=True,
+    )
+
+
+def _name_genes(ax: Axes, table: pd.DataFrame) -> None:
+    """Name genes in order, on whichever side of its point a name covers no other."""
+    ax.figure.draw_without_rendering()  # type: ignore[union-attr]
+    frame = ax.get_window_extent()
+    taken: list = []
+    for gene, change, evidence in table[["gene", "log_fold_change", "evidence"]].to_numpy():
+        for side in (1, -1) if change > 0 else (-1, 1):
+            text = ax.annotate(
+                style.plain(gene, 18),
+                (change, evidence),
+                xytext=(4 * side, 0),
+                textcoords="offset points",
+                ha="left" if side > 0 else "right",
+                va="center",
+                fontsize="x-small",
+            )
+            box = text.get_window_extent()
+            if frame.x0 <= box.x0 and box.x1 <= frame.x1 and not box.count_overlaps(taken):
+                taken.append(box)
+                break
+            text.remove()

@@ -1,0 +1,256 @@
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from anndata import AnnData
+
+from pybiomark._core.errors import InputError, PybiomarkWarning
+from pybiomark._core.history import history, record_step, steps_of
+from pybiomark._r.limma import moderated_f
+from pybiomark.pl.differential import volcano
+from pybiomark.pp.normalising import normalise, ranks
+from pybiomark.pp.summarising import voom
+from pybiomark.selection.limma import LimmaSelector
+from pybiomark.tl.differential_expression import differential
+from tests.plain_r import assert_equal_to_r, plain_r
+from tests.support import simulate
+
+pytestmark = pytest.mark.r
+COLUMNS = ["log_fold_change", "low", "high", "t", "p", "p_adjusted", "log_odds"]
+TOP = """library(limma)
+top <- function(fit, contrasts, ...) {
+  fit <- eBayes(contrasts.fit(fit, contrasts), ...)
+  topTable(fit, 1, Inf, sort.by = "none", confint = TRUE)[
+    c("logFC", "CI.L", "CI.R", "t", "P.Value", "adj.P.Val", "B")]
+}
+"""
+
+
+def table_of(result, contrast=None):
+    rows = result.contrasts["contrast"] == (contrast or result.counts.index[0])
+    return result.contrasts[rows].sort_values("gene")[COLUMNS]
+
+
+def named(x, obs):
+    adata = AnnData(np.ascontiguousarray(x.T), obs=pd.DataFrame(obs).rename(index=str))
+    adata.var_names = [f"g{i:05}" for i in range(len(x))]
+    return adata
+
+
+@pytest.fixture(scope="module")
+def leukaemia():
+    """Three classes of Bioconductor's ALL data, and what plain limma makes of them."""
+    theirs = plain_r(
+        TOP
+        + """library(Biobase); data(ALL, package = "ALL")
+        ALL <- ALL[, ALL$mol.biol %in% c("ALL1/AF4", "BCR/ABL", "NEG") & !is.na(ALL$age + (ALL$sex == "F"))]
+        x <- exprs(ALL); kind <- droplevels(ALL$mol.biol); age <- ALL$age; sex <- ALL$sex
+        means <- model.matrix(~ 0 + kind); fit <- lmFit(x, means)
+        overall <- topTable(eBayes(lmFit(x, model.matrix(~ kind))), 2:3, Inf, sort.by = "none")
+        adjusted <- lmFit(x, model.matrix(~ 0 + kind + age + sex))
+        few <- x[1:100, ]; block <- (seq_along(kind) + 1) %/% 2
+        rho <- duplicateCorrelation(few, means, block = block)$consensus
+        gappy <- replace(few, seq(1, length(few), 37), NA)
+        keep(x = x, kind = as.integer(kind), age = age, sex = as.integer(sex), block = block,
+          gappy = gappy, first = top(fit, c(-1, 1, 0)), rest = top(fit, c(-0.5, 1, -0.5)),
+          overall = overall[c("AveExpr", "F", "P.Value", "adj.P.Val")],
+          adjusted = top(adjusted, c(0, 1, -1, 0, 0)),
+          by_sex = topTable(eBayes(lmFit(x, model.matrix(~ sex + kind))), 3:4, Inf, sort.by = "none")$F,
+          robust = top(fit, c(-1, 1, 0), trend = TRUE, robust = TRUE),
+          blocked = top(lmFit(few, means, block = block, correlation = rho), c(-1, 1, 0)),
+          missing = top(lmFit(gappy, means), c(-1, 1, 0)),
+          quantile = normalizeBetweenArrays(gappy), scale = normalizeBetweenArrays(few, "scale"),
+          cyclicloess = normalizeBetweenArrays(few, "cyclicloess"),
+          linear = normalizeBetweenArrays(new("EListRaw", list(E = 2^few)))$E)"""
+    )
+    obs = {name: theirs[name].astype(int) for name in ("age", "sex", "block")}
+    obs["class"] = np.array(["ALL1/AF4", "BCR/ABL", "NEG"])[theirs["kind"].astype(int) - 1]
+    return named(theirs["x"], obs), theirs
+
+
+def test_moderated_t_and_f_equal_limma(leukaemia):
+    adata, theirs = leukaemia
+    result = differential(adata, "class")
+    assert result.counts.index.tolist() == ["BCR/ABL vs ALL1/AF4", "NEG vs ALL1/AF4"]
+    assert_equal_to_r(table_of(result), theirs["first"])
+    assert_equal_to_r(adata.varm["differential"], theirs["overall"])
+    assert result.genes["p"].is_monotonic_increasing
+    assert_equal_to_r(moderated_f(adata.X, theirs["kind"]).f, theirs["overall"][:, 1])
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("rest", {"contrasts": "bcr/abl vs rest"}),
+        ("rest", {"contrasts": {"mine": {"BCR/ABL": 1, "NEG": -0.5, "ALL1/AF4": -0.5}}}),
+        ("adjusted", {"contrasts": ["BCR/ABL vs NEG"], "covariates": ["age", "sex"]}),
+        ("robust", {"trend": True, "robust": True}),
+        ("blocked", {"block": "block"}),
+        ("missing", {}),
+    ],
+)
+def test_each_option_equals_limma(leukaemia, name, options):
+    adata, theirs = leukaemia
+    adata = adata[:, : len(theirs[name])].copy()
+    if name == "missing":
+        adata.X = theirs["gappy"].T
+    assert_equal_to_r(table_of(differential(adata, "class", **options)), theirs[name])
+
+
+def test_the_selector_scores_by_limmas_f(leukaemia):
+    adata, theirs = leukaemia
+    x, y = adata.X, adata.obs["class"]
+    assert_equal_to_r(LimmaSelector().fit(x, y).scores_, theirs["overall"][:, 1])
+    assert_equal_to_r(LimmaSelector().fit(x, y, cohort=theirs["sex"]).scores_, theirs["by_sex"])
+    blocked = differential(adata[:, :100].copy(), "class", block="block").genes.sort_index()
+    selector = LimmaSelector().fit(x[:, :100], y, groups=theirs["block"])
+    np.testing.assert_allclose(selector.scores_, blocked["F"])
+
+
+def test_the_selector_compares_classes_within_cohorts():
+    x, cohort = simulate(80, n_informative=0).X, np.arange(80) // 40
+    y = np.where(np.arange(80) % 5 == 0, 1 - cohort, cohort)
+    x[:, 0] += 10 * cohort
+    x[:, 1] += 1.5 * y
+    x[:, 2] = 7
+    assert LimmaSelector().fit(x, y, cohort=cohort).order_[[0, -1]].tolist() == [1, 2]
+    with pytest.warns(PybiomarkWarning, match="cannot tell cohort from class"):
+        assert LimmaSelector().fit(x, cohort, cohort=cohort).order_[0] == 0
+    assert LimmaSelector().fit(x[[0, 41], :3], [0, 1]).order_[0] == 0
+
+
+@pytest.mark.parametrize("method", ["quantile", "scale", "cyclicloess", "linear"])
+def test_normalisation_equals_limma(leukaemia, method):
+    theirs = leukaemia[1]
+    x = {"quantile": theirs["gappy"], "linear": 2 ** theirs["x"][:100]}.get(
+        method, theirs["x"][:100]
+    )
+    normalised = normalise(AnnData(x.T), method.replace("linear", "quantile"))
+    assert_equal_to_r(normalised.X.T, theirs[method])
+    assert history(normalised)["scale"] == "log"
+    assert [step["name"] for step in steps_of(normalised)] == ["normalise"]
+
+
+def test_normalisation_refuses_what_it_would_spoil():
+    with pytest.raises(InputError, match="median, which is not positive"):
+        normalise(AnnData(simulate().X - 9), "scale")
+    with pytest.raises(InputError, match=r"pp\.voom"):
+        normalise(simulate(), scale="counts")
+
+
+def test_ranks_skip_gaps_and_are_not_taken_for_beta_values():
+    ranked = ranks(AnnData(np.array([[5, np.nan, 70, 5, 9], [5, 4, 3, 2, 1]])))
+    expected = [[0.25, np.nan, 0.875, 0.25, 0.625], [0.9, 0.7, 0.5, 0.3, 0.1]]
+    np.testing.assert_allclose(ranked.X, expected)
+    assert history(ranked)["scale"] == "log"
+
+
+def test_counts_go_through_voom():
+    rng = np.random.default_rng(0)
+    means = np.outer(np.exp(rng.normal(3, 2, 150)), rng.uniform(0.5, 2, 12))
+    counts = rng.negative_binomial(5, 5 / (5 + means))
+    theirs = plain_r(
+        TOP
+        + """library(edgeR); design <- model.matrix(~ 0 + gl(2, 6)); block <- rep(1:6, each = 2)
+        whole <- voom(calcNormFactors(DGEList(counts)), design)
+        is_kept <- filterByExpr(DGEList(counts), design)
+        counted <- calcNormFactors(DGEList(counts[is_kept, ]))
+        rho <- duplicateCorrelation(voom(counted, design), design, block = block)$consensus
+        again <- voom(counted, design, block = block, correlation = rho)
+        rho <- duplicateCorrelation(again, design, block = block)$consensus
+        keep(values = whole$E, weights = whole$weights, whole = top(lmFit(whole, design), c(-1, 1)),
+          is_kept = is_kept, filtered = top(lmFit(voom(counted, design), design), c(-1, 1)),
+          blocked = top(lmFit(again, design, block = block, correlation = rho), c(-1, 1)))""",
+        counts=counts,
+    )
+    adata = named(counts, {"class": np.repeat([1, 2], 6), "patient": np.arange(12) // 2})
+    result = differential(adata, "class")
+    assert sorted(result.genes.index) == adata.var_names[theirs["is_kept"] == 1].tolist()
+    assert len(result.genes) < 150
+    assert_equal_to_r(table_of(result), theirs["filtered"])
+    assert_equal_to_r(table_of(differential(adata, "class", block="patient")), theirs["blocked"])
+    voomed = voom(adata, "class")
+    assert_equal_to_r(voomed.X.T, theirs["values"])
+    assert_equal_to_r(voomed.layers["voom_weights"].T, theirs["weights"])
+    assert_equal_to_r(table_of(differential(voomed[:, ::-1].copy(), "class")), theirs["whole"])
+    np.testing.assert_array_equal(voom(adata).X, voomed.X)
+    with pytest.raises(InputError, match="voom needs counts"):
+        voom(voomed)
+
+
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [("CR/PR", "SD-PD"), ("549_mock", "549_virus"), (1, 2), (1.0, 3.0), ("a vs b", "q('no')")],
+)
+def test_any_labels_are_classes_and_the_direction_is_stated(low, high):
+    adata = simulate(30, n_informative=0)
+    adata.obs["class"] = [low, high] * 15
+    adata.X[1::2, 5] += 5
+    name = str(high).removesuffix(".0")
+    for reference, sign in ((None, 1), (high, -1)):
+        result = differential(adata, "class", reference=reference)
+        best = result.genes.iloc[0]
+        assert (best.name, best["higher_in"]) == ("g0005", name)
+        assert best["log_fold_change"] == pytest.approx(
+            sign * (adata.X[1::2, 5].mean() - adata.X[::2, 5].mean())
+        )
+        assert f"1 higher in {name}" in result.summary()
+
+
+def test_a_factors_first_level_is_the_reference():
+    adata = simulate(30, n_classes=3)
+    adata.obs["class"] = pd.Categorical(adata.obs["class"], ["unused", "C", "A", "B"])
+    assert differential(adata, "class").counts.index.tolist() == ["A vs C", "B vs C"]
+
+
+def test_numbered_patients_are_pairs_not_a_slope():
+    adata = simulate(40)
+    adata.obs["number"] = np.arange(40) // 2
+    adata.obs["name"] = [f"p{number}" for number in adata.obs["number"]]
+    adata.obs["sex"] = adata.obs["number"] % 2 == 0
+    by_name = differential(adata, "class", covariates="name").genes["t"]
+    for options in ({"covariates": ["number", "sex"]}, {"cohort": "number"}):
+        np.testing.assert_allclose(differential(adata, "class", **options).genes["t"], by_name)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"cohort": "site"}, "no batch holds two classes"),
+        ({"covariates": "site"}, "site is confounded with class"),
+        ({"covariates": "age"}, "no age: s000"),
+        ({"contrasts": "B vs C"}, "no contrast 'B vs C'"),
+        ({"contrasts": {"odd": {"A": 1}}}, "add up to zero"),
+        ({"contrasts": {"odd": "B - A"}}, "add up to zero"),
+        ({"reference": "C"}, "no class 'C'"),
+        ({"fdr": 5}, "between 0 and 1"),
+        ({"label": "id"}, "no replicates"),
+    ],
+)
+def test_bad_input_gets_its_cause(options, message):
+    adata = simulate(12)
+    adata.obs = adata.obs.assign(
+        site=adata.obs["class"], age=[np.nan, *range(11)], id=adata.obs_names
+    )
+    with pytest.raises(InputError, match=message):
+        differential(adata, **{"label": "class"} | options)
+
+
+def test_rs_warnings_and_adjustment_with_the_label_are_flagged():
+    adata = simulate(12)
+    record_step(adata, "combat", covariates=["batch", "class"])
+    with pytest.warns(PybiomarkWarning, match="p-values too small"):
+        differential(adata, "class")
+    adata = simulate(12)
+    adata.X[:, 0] = 0
+    with pytest.warns(PybiomarkWarning, match="[Zz]ero sample variances"):
+        assert np.isfinite(differential(adata, "class").genes["p"]).all()
+
+
+def test_the_volcano_draws_every_gene_and_names_the_strongest():
+    result = differential(simulate(30, n_classes=3, effect=4), "class")
+    ax = volcano(result.contrasts, "C vs A")
+    assert sum(len(dots.get_offsets()) for dots in ax.collections) == 200
+    assert {text.get_text() for text in ax.texts} >= {"g0000", "g0002"}
+    assert ax.get_legend().get_texts()[0].get_text().startswith("higher in C")
+    plt.close(ax.figure)
