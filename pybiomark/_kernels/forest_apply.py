@@ -151,7 +151,7 @@ def _permute(tree_arrays: Grown, data_arrays: Training, trial_arrays: _Trial) ->
         for sample in range(data.n_samples):
             trial.samples[size] = sample
             word = trees.out_of_bag[tree * n_words + (sample >> 6)]
-            size += np.int64(word) >> (sample & 63) & 1
+            size += (word >> np.uint64(sample & 63) & np.uint64(1)) != 0
         for i in range(size):
             trial.donors[i] = trial.samples[i]
             other = below(trial.state, i + 1)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._kernels.forest_lanes import LANES, WORD, pointers
-from pybiomark._kernels.forest_split import CLASS_MASK, MOST_WEIGHT, WEIGHT_BITS, best_split
+from pybiomark._kernels.forest_split import CLASS_MASK, MOST_WEIGHT, WEIGHT_BITS, Cut, best_split
 from pybiomark._kernels.jit import inlined, kernel
 from pybiomark._kernels.random import State, below
 
@@ -75,7 +75,7 @@ class _Room(NamedTuple):
 
 def _table(rows: int, dtype: type) -> NDArray[Any]:
     """Zeros for eight lanes, placed so that no row straddles two cache lines."""
-    spare = np.zeros((rows + 1) * LANES, dtype)
+    spare: NDArray[Any] = np.zeros((rows + 1) * LANES, dtype)
     return spare[-spare.ctypes.data % (4 * LANES) // 4 :]
 
 
@@ -175,9 +175,7 @@ def _majority(room: Any, n_present: int) -> int:
 
 
 @inlined
-def _partition(
-    data: Any, room: Any, start: int, size: int, to: int, cut: tuple[float, int, int, int, int]
-) -> float:
+def _partition(data: Any, room: Any, start: int, size: int, to: int, cut: Cut) -> float:
     """Copy a node's entries to `to`, the left child's first, and return the threshold."""
     _, gene, n_left, lower, upper = cut
     column, left, right = gene * data.n_samples, to, to + n_left

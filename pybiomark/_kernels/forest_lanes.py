@@ -55,6 +55,8 @@ def _repeated(builder: Any, value: Any, width: int) -> Any:
 @intrinsic
 def pointers(_: Any, record: Any) -> _Typed:
     """A named tuple with pointers in place of its C-ordered arrays, which must outlive it."""
+    if any(isinstance(t, types.Array) and t.layout != "C" for t in record):
+        raise TypeError("Only an array in C order can be read through a pointer.")
     kinds = [types.CPointer(t.dtype) if isinstance(t, types.Array) else t for t in record]
     result = types.BaseTuple.from_types(kinds, record.instance_class)
 
@@ -176,7 +178,7 @@ def at_most(_: Any, values: Any, start: Any, threshold: Any) -> _Typed:
     """A bit for each of the 64 values from `start`: whether it is at most `threshold`."""
 
     def write(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
-        run = builder.load(_address(builder, *arguments[:2], WORD), align=8)
+        run = builder.load(_address(builder, arguments[0], arguments[1], WORD), align=8)
         flags = builder.fcmp_ordered("<=", run, _repeated(builder, arguments[2], WORD))
         return builder.bitcast(flags, ir.IntType(WORD))
 
@@ -188,7 +190,7 @@ def add_bits(_: Any, counts: Any, start: Any, bits: Any) -> _Typed:
     """Add each of 64 bits to its own count, from `start`."""
 
     def write(_: Any, builder: Any, __: Any, arguments: Any) -> None:
-        place = _address(builder, *arguments[:2], WORD)
+        place = _address(builder, arguments[0], arguments[1], WORD)
         flags = builder.bitcast(arguments[2], ir.VectorType(ir.IntType(1), WORD))
         before = builder.load(place, align=1)
         builder.store(builder.add(before, builder.zext(flags, before.type)), place, align=1)

@@ -24,6 +24,7 @@ from pybiomark._kernels.forest_lanes import (
 from pybiomark._kernels.jit import inlined
 from pybiomark._kernels.random import below
 
+Cut = tuple[np.float32, int, int, int, int]
 WEIGHT_BITS = 3
 MOST_WEIGHT = (1 << WEIGHT_BITS) - 1
 CLASS_MASK = (1 << 31) - 1 - MOST_WEIGHT
@@ -139,9 +140,7 @@ def _score_entropy(
 
 
 @inlined
-def best_split(
-    data: Any, room: Any, start: int, size: int, n_present: int, weight: int
-) -> tuple[float, int, int, int, int]:
+def best_split(data: Any, room: Any, start: int, size: int, n_present: int, weight: int) -> Cut:
     """The gain, the gene, the number of entries on the left, and the ranks either side of the cut.
 
     Tries `data.n_tried` random genes, and more while none has gained anything. The gain is

@@ -244,7 +244,7 @@ def _grow_batch(unit: tuple[int, int], data: Training, columns: Ints) -> Grown:
     from pybiomark._kernels.forest_grow import Grown, Nursery
 
     n_trees, seed = unit
-    return Grown(*map(np.copy, Nursery(data, n_trees).grow(columns, n_trees, seed)))
+    return Grown._make(map(np.copy, Nursery(data, n_trees).grow(columns, n_trees, seed)))
 
 
 def _dense_ranks(rows: Floats) -> Ints:

@@ -18,11 +18,10 @@ def garf_progress(progress: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     lines = (("best_fitness", "Best subset"), ("mean_fitness", "Mean of all subsets"))
     for index, (column, label) in enumerate(lines):
         for number, (_, run) in enumerate(progress.groupby("run")):
-            look = {"color": style.colour(index), "alpha": 0.7, "linewidth": 1, "markersize": 4}
-            ax.plot(run["pool_size"], run[column], ".-", label=None if number else label, **look)
+            colour, name = style.colour(index), None if number else label
+            ax.plot(run["pool_size"], run[column], ".-", color=colour, alpha=0.7, lw=1, label=name)
     chosen = progress[progress["chosen"]]
-    ring = {"color": "black", "fillstyle": "none", "label": "A run's result"}
-    ax.plot(chosen["pool_size"], chosen["best_fitness"], "o", **ring)
+    ax.plot(chosen["pool_size"], chosen["best_fitness"], "ko", mfc="none", label="A run's result")
     ax.set(xscale="log", xlabel="Genes in the pool", ylabel="Fitness (not a validation)")
     ax.invert_xaxis()
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5, 7)))
@@ -52,7 +51,7 @@ def random_panels(
     ax.axvspan(low, high, color=colour, alpha=0.13, linewidth=0, label="95% interval")
     scores = panels["balanced_accuracy"]
     reach = (scores.min() - 0.005, scores.max() + 0.005)
-    ax.hist(scores, 12, reach, color=style.GREY, edgecolor="white", label="Random panels")
+    ax.hist(scores, 12, range=reach, color=style.GREY, edgecolor="white", label="Random panels")
     ax.axvline(total["balanced_accuracy"], color=colour, linewidth=2, label="The panel")
     ax.set(xlabel="Balanced accuracy on the untouched samples", ylabel="Random panels")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -72,8 +71,8 @@ def panel_size_curve(
         ax: Where to draw; by default a new figure.
     """
     ax, sizes = style.axes(ax, width=7.2), curve["n_genes"]
-    band = {"color": style.GREY, "alpha": 0.18, "linewidth": 0}
-    ax.fill_between(sizes, curve["low"], curve["high"], label="Middle 80% of panels", **band)
+    low, high = curve["low"], curve["high"]
+    ax.fill_between(sizes, low, high, color=style.GREY, alpha=0.18, lw=0, label="Middle 80%")
     ax.plot(sizes, curve["mean"], ".", color=style.GREY, label="Mean")
     ax.plot(sizes, curve["smoothed"], color=style.colour(0), label="Smoothed mean")
     if size is not None:

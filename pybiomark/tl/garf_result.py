@@ -85,7 +85,7 @@ class GARFResult(Result):
     def sections(self) -> list[Section]:
         from pybiomark.pl.garf import garf_progress, random_panels
 
-        tested = [
+        tested: list[str | Plot | Table] = [
             self.design,
             Table(self.evaluation[list(_SHOWN)].rename(columns=_SHOWN)),
             Plot(
@@ -98,7 +98,7 @@ class GARFResult(Result):
             f"How many of the {counted(len(self.runs), 'run')} ended with each gene.",
             rows=len(self.panel.genes),
         )
-        search = [
+        search: list[str | Plot | Table] = [
             "Fitness is accuracy on the samples that guided the search. Genes were kept for doing "
             "well on just those samples, so it is no estimate of accuracy on new ones.",
             Plot(lambda: garf_progress(self.progress), "Each run, as its pool of genes shrinks."),

@@ -138,10 +138,8 @@ def garf(
     )
     evaluation = _evaluation(roles, decision, by_lot)
     total = evaluation.loc[ALL_FINAL]
-    estimate = Estimate(
-        *(float(total[f"balanced_accuracy{end}"]) for end in ("", "_low", "_high")),
-        chance=1 / float(total["classes"]),
-    )
+    middle, low, high = (float(total[f"balanced_accuracy{end}"]) for end in ("", "_low", "_high"))
+    estimate = Estimate(middle, low, high, chance=1 / float(total["classes"]))
     method = Method("garf", selector, forest)
     # The panel's record counts the samples and genes that the search had.
     seen = part_of(study, np.isin(np.arange(len(study.labels)), roles.searched))
