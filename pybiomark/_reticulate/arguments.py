@@ -1,7 +1,7 @@
 """R's arguments in the form that a Python function expects, read from its annotations.
 
 R has no scalars and seldom writes integers, so `10` and `"TP53"` are ambiguous on their own.
-`r_scripts/R/python.R` marks experiments, panels and named vectors with the keys used here.
+`r_scripts/R/python.R` marks experiments, panels, matrices and named vectors with the keys used here.
 """
 
 import inspect
@@ -73,6 +73,9 @@ class Arguments:
                 return self._experiment(value["__experiment__"])
             if "__panel__" in value:
                 return Panel.from_json(value["__panel__"][0], "The panel")
+            if "__matrix__" in value:
+                table = value["__matrix__"]
+                return AnnData(table.rename(str).T) if AnnData in options else table
             if "__named__" not in value:
                 inner = _item_hint(options, Mapping)
                 return {key: self._value(item, inner, name) for key, item in value.items()}
@@ -143,6 +146,9 @@ def _is_vector(value: Any) -> bool:
 def _scalar(item: Any, options: tuple[Any, ...], name: str) -> Any:
     if pd.isna(item):
         return None
+    if str in options and not {int, float, bool, Any} & set(options):
+        # Such as Entrez ids, or the class 1.
+        return f"{item:.15g}" if isinstance(item, float) else str(item)
     if not isinstance(item, float) or (float in options and int not in options):
         return item
     if item.is_integer() and abs(item) <= EXACT_IN_DOUBLE:

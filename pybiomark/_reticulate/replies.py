@@ -6,7 +6,6 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
 from anndata import AnnData
 from pydantic import BaseModel
 
@@ -19,6 +18,8 @@ from pybiomark.tl.result import Result
 
 def for_r(value: Any) -> Any:
     """`value` as the bridge can carry it. What R has nothing like stays a Python object."""
+    if isinstance(value, Untouched):
+        return value
     if isinstance(value, AnnData):
         return {"__experiment__": to_parts(value)}
     if isinstance(value, Panel):
@@ -57,15 +58,8 @@ def _result(result: Result) -> dict[str, Any]:
         "__result__": for_r(fields),
         "analysis": result.name,
         "summary": result.summary(),
-        "by_gene": _annotation(adata.varm.get(result.name)),
-        "by_sample": _annotation(adata.obsm.get(result.name)),
+        "by_gene": for_r(result.by_gene()),
+        "by_sample": for_r(result.by_sample()),
         "stored": for_r(adata.uns[result.name]),
         "python": Untouched(result),
     }
-
-
-def _annotation(table: pd.DataFrame | None) -> dict[str, Any] | None:
-    """Names go apart from the columns, as R's row names may not repeat."""
-    if table is None:
-        return None
-    return {"names": table.index, "columns": for_r(table.reset_index(drop=True))}

@@ -82,14 +82,14 @@ def _run(function: Callable[..., Any], unnamed: list[Any], named: dict[str, Any]
 
 def figure(result: Result, which: int) -> dict[str, Any]:
     """The report's figure number `which`, as the bytes of a PNG file."""
-    from pybiomark.pl.style import take_png
+    from pybiomark.pl.raster import take_png
 
     plots = [part for group in result.sections() for part in group.parts if isinstance(part, Plot)]
     if whole_number(which, "which") > len(plots):
         choices = "".join(f"\n{at}: {plot.caption}" for at, plot in enumerate(plots, start=1))
         raise InputError(f"There is no figure {which}. This result has {len(plots)}.{choices}")
     plot = plots[which - 1]
-    return {"png": Untouched(bytearray(take_png(plot.draw))), "caption": plot.caption}
+    return {"png": Untouched(bytearray(take_png(plot.draw()))), "caption": plot.caption}
 
 
 def save_results(result: Result, folder: str) -> None:

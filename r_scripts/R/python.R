@@ -58,7 +58,7 @@ marked <- function(x) {
   if (inherits(x, "pybiomark_result")) return(untouched(python_result(x)))
   if (is_container(x)) return(marked(as_data(x)))
   if (is_table(x)) return(plain_table(x, "", new.env()))
-  if (is.matrix(x) && !is.null(dimnames(x))) return(named_matrix_table(x))
+  if (is.matrix(x) && !is.null(dimnames(x))) return(list(`__matrix__` = named_matrix_table(x)))
   if (is.list(x)) return(lapply(x, marked))
   if (is.atomic(x) && !is.null(names(x))) return(list(`__named__` = x, names = names(x)))
   if (!is.null(x) && !is.atomic(x)) {

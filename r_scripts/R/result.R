@@ -14,11 +14,14 @@ print.pybiomark_result <- function(x, ...) {
 plot.pybiomark_result <- function(x, which = 1, ...) {
   figure <- ask(":figure", list(x, which))
   picture <- png::readPNG(figure$png)
-  before <- graphics::par(mar = rep(0, 4))
+  width <- graphics::par("fin")[1] / graphics::strwidth("n", "inches", cex = 0.8)
+  caption <- strwrap(figure$caption, width)
+  before <- graphics::par(mar = c(length(caption) + 0.5, 0, 0, 0))
   on.exit(graphics::par(before))
   graphics::plot.new()
   graphics::plot.window(c(0, ncol(picture)), c(0, nrow(picture)), xaxs = "i", yaxs = "i", asp = 1)
   graphics::rasterImage(picture, 0, 0, ncol(picture), nrow(picture))
+  graphics::mtext(caption, side = 1, line = seq_along(caption) - 1, cex = 0.8)
   invisible(figure$caption)
 }
 
@@ -54,12 +57,12 @@ as_experiment <- function(x) {
 # The annotation with a result's columns in place of any from an earlier run of that analysis.
 with_columns <- function(annotation, names, table, analysis) {
   if (is.null(table)) return(annotation)
-  rows <- if (identical(names, table$names)) seq_along(names) else match(names, table$names)
+  rows <- match(names, rownames(table))
   if (all(is.na(rows))) fail("The result shares no names with this data. Pass the data analysed.")
   prefix <- paste0(analysis, ".")
   annotation <- annotation[, !startsWith(names(annotation), prefix), drop = FALSE]
-  for (name in names(table$columns)) {
-    annotation[[paste0(prefix, name)]] <- table$columns[[name]][rows]
+  for (name in names(table)) {
+    annotation[[paste0(prefix, name)]] <- table[[name]][rows]
   }
   annotation
 }

@@ -18,6 +18,7 @@ test_that("results join the experiment by name, and replace earlier ones", {
   genes <- SummarizedExperiment::rowData(added)
   expect_identical(rownames(genes)[genes$discover.in_panel], c("g02", "g01"))
   expect_identical(anyDuplicated(names(genes)), 0L)
+  expect_true("discover.p_CR/PR" %in% names(SummarizedExperiment::colData(added)))
   expect_identical(added$discover.right, rep(1, 5))
   expect_identical(S4Vectors::metadata(added)$discover$panel_genes, found$panel$genes)
   expect_identical(dimnames(add_results(values_of(se), found)), dimnames(se))
@@ -45,6 +46,19 @@ test_that("any analysis is reached by name, and its R steps run here without rpy
   expect_equal(result$genes[names(expected), "t"], unname(expected), tolerance = 1e-8)
   expect_false(reticulate::py_eval("'rpy2' in __import__('sys').modules"))
   expect_error(analyse(se, "diferential"), "Did you mean 'differential'")
+})
+
+test_that("lists, weights, matrices and Python's estimators pass as arguments", {
+  skip_if_not_installed("limma")
+  weights <- list(up = stats::setNames(c(-1, 1), levels(se$class)))
+  result <- suppressMessages(analyse(values_of(se), "differential", se$class, contrasts = weights))
+  means <- tapply(values_of(se)["g01", ], se$class, mean)
+  expect_equal(result$genes["g01", "log_fold_change"], means[[2]] - means[[1]])
+  merged <- suppressMessages(analyse(list(a = se[, 1:20], b = se[-30, 21:40]), "merge"))
+  expect_identical(dim(merged), c(29L, 40L))
+  selector <- reticulate::import("pybiomark")$selection$FTestSelector()
+  panel <- suppressMessages(fit_panel(se, "class", n_genes = 2, selector = selector))
+  expect_setequal(panel$genes, c("g01", "g02"))
 })
 
 test_that("R steps also run from worker threads", {

@@ -46,7 +46,8 @@ test_that("bad input gets its cause", {
 })
 
 test_that("warnings from Python are R's", {
-  expect_warning(predict(panel, se[-1, ], impute = TRUE), "g01", class = "pybiomark_warning")
+  caught <- tryCatch(predict(panel, se[-1, ], impute = TRUE), pybiomark_warning = identity)
+  expect_match(conditionMessage(caught), "g01")
 })
 
 test_that("a panel survives its file and R's serialisation", {
