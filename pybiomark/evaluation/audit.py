@@ -45,7 +45,9 @@ def _duplicate_findings(
         f"The same sample seems to be present twice ({counted(len(pairs), 'pair')}): {shown}. "
         "Cross-validation keeps each pair on one side; consider removing one of each.",
     )
-    if (y := samples.y) is not None and len(clashes := pairs[y[pairs[:, 0]] != y[pairs[:, 1]]]):
+    if (y := samples.y) is None:
+        return
+    if clashes := [(a, b) for a, b in pairs if y[a] != y[b] and min(y[a], y[b]) >= 0]:
         shown = listed(
             f"{names[a]} ({classes[y[a]]}) = {names[b]} ({classes[y[b]]})" for a, b in clashes
         )
@@ -99,7 +101,7 @@ def audit(
     Nothing is raised or changed.
 
     Args:
-        samples: Logged, complete values. Labels and cohorts are used if they are there.
+        samples: Logged, complete values. Labels (-1 for none) and cohorts are used if given.
         sample_names: A name for each row.
         classes: A name for each class code.
         cohorts: A name for each cohort code.
@@ -110,7 +112,8 @@ def audit(
     if cohort is not None:
         findings += _scale_findings(x, cohort, cohorts)
     if cohort is not None and samples.y is not None:
-        confounding = confounding_of(np.asarray(classes)[samples.y], np.asarray(cohorts)[cohort])
+        labels = np.array([*classes, None])[samples.y]
+        confounding = confounding_of(labels, np.asarray(cohorts)[cohort])
         findings += [("confounding", *confounding)] if confounding else []
     isolation = _isolation(x, np.zeros(len(x), dtype=np.int64) if cohort is None else cohort)
     # Among a few genes, distances to neighbours vary too much to single a sample out.
@@ -119,7 +122,7 @@ def audit(
         shown = listed(f"{names[row]} ({isolation[row]:.1f} times)" for row in worst_first)
         message = f"Unusually far from all other samples: {shown}. They are kept; check them."
         findings.append(("outliers", "note", message))
-    if dates := date_like(map(str, samples.genes)):
+    if dates := date_like(samples.genes.astype(str)):
         findings.append(("symbols", "warning", describe_dates(dates)))
     table = pd.DataFrame(findings, columns=["check", "severity", "message"], dtype=str)
     return Audit(table, pairs, isolation)

@@ -1,7 +1,7 @@
 """Gene symbols that a spreadsheet has turned into dates."""
 
-from collections.abc import Iterable
-
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,10 +16,11 @@ _DATE = (
 _DAY_NUMBERS = range(36526, 49675)
 
 
-def date_like(names: Iterable[str]) -> list[str]:
+def date_like(names: pd.Index) -> list[str]:
     """The names that are dates, such as 2-Sep, or a date's day number among symbols."""
-    texts = pa.array(list(names), pa.string())
-    dates = texts.filter(pc.match_substring_regex(texts, _DATE)).to_pylist()
+    texts = pa.array(np.asarray(names, dtype=object), pa.string())
+    marked = texts.filter(pc.invert(pc.ascii_is_alnum(texts)))
+    dates = marked.filter(pc.match_substring_regex(marked, _DATE)).to_pylist()
     numbers = texts.filter(pc.ascii_is_decimal(texts))
     if len(numbers) < 0.02 * len(texts):
         days = [text for text in numbers.to_pylist() if int(text) in _DAY_NUMBERS]

@@ -4,20 +4,24 @@ A block's cells form one flat run, so the cost of a cell is the same in a table 
 200,000 columns as in one of 200,000 rows. Column-wise parsers are slow on the first.
 """
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
-from pybiomark._core.arrays import Ints
+from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import counted, say
+from pybiomark.io.numerals import parse
 from pybiomark.io.rows import QUOTED_SEPARATOR, Rows, cells_of, unquoted
 from pybiomark.io.spans import Spans
 from pybiomark.io.text import Line
 
 _BLOCK_CHARACTERS = 1 << 18
+_LARGE_FILE_BYTES = 32_000_000
+"""From here on, the compiled scanner repays the time that it takes to load."""
 _NEWLINE, _QUOTE, _SPACE = b'\n" '
 
 
@@ -27,30 +31,49 @@ class Block:
 
     lines: Sequence[int]
     cells: Spans
+    values: Floats | None = None
+    """In a large file, the cells that are plain decimals or NA; infinite for the others."""
 
     def columns(self, positions: Ints) -> pa.StringArray:
         """The cells of some columns, in rising order, row after row."""
         starts = np.arange(0, len(self.cells), len(self.cells) // len(self.lines))
         return self.cells[(starts[:, None] + positions).ravel()].texts()
 
+    def numbers(self, decimal: str, is_omitted: Bools) -> tuple[Floats, Bools]:
+        """Each cell's number or NaN, and which cells hold text, apart from the omitted columns."""
+        skip = np.tile(is_omitted, len(self.lines))
+        if self.values is None or decimal != ".":
+            return parse(self.cells, decimal, skip)
+        is_text = np.zeros(len(skip), dtype=bool)
+        if (rest := np.flatnonzero(np.isinf(self.values) & ~skip)).size:
+            self.values[rest], is_text[rest] = parse(self.cells[rest], decimal)
+        return self.values, is_text
 
-def _ending_at(data: bytes, is_end: np.ndarray) -> Spans:
-    ends = np.flatnonzero(is_end)
+
+def _ending_at(data: bytes, ends: Ints) -> Spans:
     starts = np.empty_like(ends)
     starts[0] = 0
     np.add(ends[:-1], 1, out=starts[1:])
     return Spans(data, starts, ends)
 
 
-def _regular_block(first: int, text: str, rows: Rows) -> Block | None:
+def _regular_block(numbers: range, data: bytes, rows: Rows, is_large: bool) -> Block | None:
     """Cut many lines at once. None if any needs a closer look: it is blank, ragged or the like."""
-    data, width = text.encode(), len(rows.header)
-    codes = np.frombuffer(data, np.uint8)
-    is_line_end = codes == _NEWLINE
-    height = int(np.count_nonzero(is_line_end))
-    cells = _ending_at(data, is_line_end | (codes == ord(rows.separator)))
-    if len(cells) != height * width or not is_line_end[cells.ends[width - 1 :: width]].all():
+    codes, width = np.frombuffer(data, np.uint8), len(rows.header)
+    size, values = len(numbers) * width, None
+    if size > len(data):
         return None
+    if is_large:
+        from pybiomark._kernels.decimals import cut_and_convert
+
+        ends, values = np.empty(size, dtype=np.int32), np.empty(size)
+        found = cut_and_convert(codes, ord(rows.separator), ends, values)
+    else:
+        ends = np.flatnonzero((codes == _NEWLINE) | (codes == ord(rows.separator)))
+        found = len(ends)
+    if found != size or (codes[ends[width - 1 :: width]] != _NEWLINE).any():
+        return None
+    cells = _ending_at(data, ends)
     if _QUOTE in data:
         is_quoted = (codes.take(cells.starts) == _QUOTE) & (cells.ends - cells.starts > 1)
         is_quoted &= codes.take(cells.ends - 1) == _QUOTE
@@ -58,17 +81,17 @@ def _regular_block(first: int, text: str, rows: Rows) -> Block | None:
             return None
         cells = Spans(data, cells.starts + is_quoted, cells.ends - is_quoted)
     step = 1 if rows.separator == " " else width
-    starts, ends = cells.starts[::step], cells.ends[::step]
-    if not ((ends > starts) & (codes[starts] > _SPACE) & (codes[starts] < 128)).all():
+    starts = cells.starts[::step]
+    if not ((cells.ends[::step] > starts) & (codes[starts] > _SPACE) & (codes[starts] < 128)).all():
         return None
-    return Block(range(first, first + height), cells)
+    return Block(numbers, cells, values)
 
 
 def _block_of(numbers: list[int], texts: list[str], separator: str) -> Block:
     data = separator.join([*texts, ""]).encode()
     is_end = np.frombuffer(data, np.uint8) == ord(separator)
     restored = data.replace(QUOTED_SEPARATOR.encode(), separator.encode())
-    return Block(numbers, _ending_at(restored, is_end))
+    return Block(numbers, _ending_at(restored, np.flatnonzero(is_end)))
 
 
 def _fitted(line: Line, rows: Rows, may_be_short: bool) -> str | None:
@@ -113,14 +136,16 @@ def _row_by_row(body: Iterable[Line], rows: Rows, may_be_short: bool) -> Iterato
         yield _block_of(numbers, texts, separator)
 
 
-def blocks(rows: Rows, *, may_be_short: bool = False) -> Iterator[Block]:
-    """The body of a table. With `may_be_short`, rows may leave out their last, empty cells."""
+def blocks(rows: Rows, *, for_numbers: bool) -> Iterator[Block]:
+    """The body of a table. Unless it is `for_numbers`, rows may leave out their last cells."""
+    may_be_short = not for_numbers
     yield from _row_by_row(rows.body, rows, may_be_short)
+    is_large = for_numbers and rows.source.stat().st_size > _LARGE_FILE_BYTES
     while rows.rest is not None and (chunk := rows.rest.chunk(_BLOCK_CHARACTERS)):
-        first, text = chunk
-        if block := _regular_block(first, text, rows):
+        numbers, data = chunk
+        if block := _regular_block(numbers, data, rows, is_large):
             yield block
         else:
-            lines = enumerate((f"{line}\n" for line in text[:-1].split("\n")), start=first)
+            lines = zip(numbers, io.StringIO(data.decode()), strict=True)
             body = unquoted(lines, rows.separator, rows.source, rows.rest)
             yield from _row_by_row(body, rows, may_be_short)

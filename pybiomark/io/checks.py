@@ -78,7 +78,8 @@ def report_flaws(adata: AnnData) -> None:
             text += f" Samples without any value: {listed(blank)}."
         _note_once(adata, text)
     names = adata.var_names
-    if len(repeated := names[names.duplicated()].unique()):
+    if not names.is_unique:
+        repeated = names[names.duplicated()].unique()
         _note_once(
             adata,
             f"More than one row has the same name for {counted(len(repeated), 'gene')} "

@@ -76,7 +76,7 @@ def _held_as_text(block: Block, header: list[str], decimal: str) -> Ints:
     """The columns that may be annotation, judging by the first block."""
     is_named = matching(pa.array(header), _ANNOTATION)
     is_named[: 1 + next((column for column, name in enumerate(header) if name), 0)] = True
-    values, is_text = parse(block.cells, decimal, np.tile(is_named, len(block.lines)))
+    values, is_text = block.numbers(decimal, is_named)
     shape = len(block.lines), len(is_named)
     is_held = is_named | is_text.reshape(shape).any(axis=0)
     # A sparse column of remarks may be empty so far; in a few long rows that means nothing.
@@ -158,7 +158,7 @@ def read_grid(
         ids: With `annotation`, which of those columns names the rows.
     """
     rows, described = _take_annotation_rows(rows) if annotation is None else (rows, [])
-    header, body = rows.header, blocks(rows)
+    header, body = rows.header, blocks(rows, for_numbers=True)
     if (first := next(body, None)) is None:
         raise InputError(f"{rows.source} holds no rows under its header.")
     decimal = decimal or decimal_mark(first.cells.texts(), rows.separator, str(rows.source))
@@ -194,7 +194,7 @@ def _read_body(
     is_held = np.isin(np.arange(width), held)
     numbers, texts, lines = [], [], []
     for block in body:
-        values, is_text = parse(block.cells, decimal, np.tile(is_held, len(block.lines)))
+        values, is_text = block.numbers(decimal, is_held)
         if is_text.any():
             cell = int(is_text.argmax())
             raise _text_error(

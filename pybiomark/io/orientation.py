@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note
 from pybiomark._core.messages import counted, listed
 from pybiomark.io.grid import Grid
-from pybiomark.io.numerals import matching
 from pybiomark.io.sample_sheet import SampleSheet
 
 if TYPE_CHECKING:
@@ -24,9 +23,10 @@ _NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?|NA", re.IGNORECASE)
 _ID_HEADING = re.compile(r"\D*(gene|probe|sample|patient|subject|symbol|name|feature|id)\D*", re.I)
 _LABEL_HEADINGS = {"class", "label", "target", "diagnosis", "condition", "subtype", "group"}
 # Sums under a spreadsheet, and the tallies that HTSeq and STAR write beside their counts.
-_TALLY = (
-    r"(?i:(grand )?totals?:?|sum)|Mean|Average|N_(unmapped|multimapping|noFeature|ambiguous)"
-    r"|__(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|"
+_TALLIES = (
+    *("", "Total", "TOTAL", "total", "Total:", "Totals", "Grand Total", "Sum", "Mean", "Average"),
+    *("__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique"),
+    *("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"),
 )
 
 
@@ -34,19 +34,25 @@ def assembled(x: Any, obs: pd.DataFrame, var: pd.DataFrame) -> AnnData:
     """An AnnData, without its warning about repeated names: `read` speaks of those itself."""
     from anndata import AnnData
 
-    adata = AnnData(x)
-    adata.obs, adata.var = obs.rename_axis(None), var.rename_axis(None)
-    return adata
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(Variable|Observation) names are not unique")
+        return AnnData(x, obs=obs.rename_axis(None), var=var.rename_axis(None))
+
+
+def _has_names(table: pd.DataFrame) -> bool:
+    return not isinstance(table.index, pd.RangeIndex)
 
 
 def _names(table: pd.DataFrame) -> list[str]:
-    return [] if isinstance(table.index, pd.RangeIndex) else table.index.tolist()
+    return table.index.tolist() if _has_names(table) else []
 
 
 def _evidence(
     grid: Grid, sheet: SampleSheet | None, genes: Sequence[str] | None
 ) -> tuple[str, str] | None:
     """Where the genes are and what shows it, if the sheet or the panel's genes do."""
+    if sheet is None and genes is None:
+        return None
     rows, columns = _names(grid.rows), _names(grid.columns)
     if sheet is not None and not sheet.candidates:
         if len(grid.rows) == len(sheet.table) != len(grid.columns):
@@ -84,7 +90,7 @@ def _refuse_numbers_as_header(grid: Grid) -> None:
 
 def _guess(grid: Grid) -> tuple[str, str]:
     labels = [name for name in grid.rows if name.casefold() in _LABEL_HEADINGS]
-    if not _names(grid.rows):
+    if not _has_names(grid.rows):
         return "columns", "the rows have no names"
     if labels and len(grid.rows) < len(grid.columns):
         return "columns", f"the column {labels[0]!r} suggests"
@@ -92,14 +98,14 @@ def _guess(grid: Grid) -> tuple[str, str]:
 
 
 def _genes_in_rows(grid: Grid) -> tuple[Any, pd.DataFrame, pd.DataFrame]:
-    if not _names(grid.rows):
+    if not _has_names(grid.rows):
         raise InputError(f"{grid.source} has no gene names. Put them in its first column.")
     return grid.values.T, grid.columns, grid.rows
 
 
 def _genes_in_columns(grid: Grid, sheet: SampleSheet | None) -> tuple[Any, ...]:
     obs = grid.rows
-    if not _names(obs):
+    if not _has_names(obs):
         obs = obs.set_axis([f"sample_{row + 1}" for row in range(len(obs))])
     # What the sheet says of a sample, such as its class as a number, is never a gene.
     is_known = grid.columns.index.isin([] if sheet is None else sheet.table.columns)
@@ -112,9 +118,8 @@ def _without_tallies(grid: Grid) -> tuple[Grid, list[str]]:
     """The grid without rows and columns that have no name or only add up the others."""
     values, tables, remarks = grid.values, [grid.rows, grid.columns], []
     for axis, noun in enumerate(("row", "column")):
-        names = _names(tables[axis])
-        is_tally = matching(pa.array(names, pa.string()), f"^({_TALLY})$")
-        if is_tally.any():
+        if (is_tally := tables[axis].index.isin(_TALLIES)).any():
+            names = _names(tables[axis])
             dropped = [names[position] or "(no name)" for position in np.flatnonzero(is_tally)]
             if axis == 1 and "(no name)" in dropped:
                 _refuse_unnamed(grid, names)

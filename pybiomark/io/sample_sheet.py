@@ -53,7 +53,7 @@ class SampleSheet:
                 return cls._of_frame(str(path), read_description(lines, path)[1])
         with opened_table(path) as rows:
             columns = text_columns(rows)
-        texts = {column: texts_of(cells) for column, cells in columns.items()}
+        texts = {column: texts_of(cells).tolist() for column, cells in columns.items()}
         return cls(str(path), frame_of(columns, rows.separator), _possible_ids(texts))
 
     @classmethod

@@ -47,6 +47,8 @@ class Spans:
 
     def numbers(self, wanted: Bools) -> Floats:
         """The wanted cells as numbers, and NaN for the others. Raises ArrowInvalid for text."""
+        if not wanted.any():
+            return np.full(len(self), np.nan)
         cast = self._with_gaps(wanted).cast(pa.float64())
         values = np.frombuffer(cast.buffers()[1], np.float64, len(cast))[::2].copy()
         values[~wanted] = np.nan

@@ -32,10 +32,12 @@ def distinct_names(names: list[str]) -> list[str]:
     return distinct
 
 
-def texts_of(cells: pa.StringArray) -> list[str]:
-    """The cells, tidied."""
-    texts = pc.utf8_trim_whitespace(cells).to_numpy(zero_copy_only=False).tolist()
-    return texts if pc.all(pc.string_is_ascii(cells)).as_py() else list(map(tidy, texts))
+def texts_of(cells: pa.StringArray) -> np.ndarray:
+    """The cells, tidied, as Python strings."""
+    texts = pc.utf8_trim_whitespace(cells).to_numpy(zero_copy_only=False, writable=True)
+    accented = np.flatnonzero(~pc.string_is_ascii(cells).to_numpy(zero_copy_only=False))
+    texts[accented] = [tidy(text) for text in texts[accented]]
+    return texts
 
 
 def _as_numbers(cells: pa.StringArray, separator: str) -> Floats | None:
@@ -56,7 +58,7 @@ def typed(cells: pa.StringArray, separator: str = "\t") -> pd.Series:
         is_whole = (values == np.round(values)) & (np.abs(values) < _LARGEST_EXACT)
         return pd.Series(values.astype(np.int64) if is_whole.all() else values)
     is_missing = pc.is_in(pc.ascii_lower(cells), pa.array(NO_TEXT)).to_numpy(zero_copy_only=False)
-    texts = np.array(texts_of(cells), dtype=object)
+    texts = texts_of(cells)
     texts[is_missing] = np.nan
     return pd.Series(texts)
 
@@ -70,7 +72,7 @@ def natural_types(columns: Mapping[str, Mapping[Any, str]], index: Sequence[Any]
 
 def text_columns(rows: Rows) -> dict[str, pa.StringArray]:
     """Each column's cells, by name. Columns with neither a name nor a value are left out."""
-    body = list(blocks(rows, may_be_short=True))
+    body = list(blocks(rows, for_numbers=False))
     if not body:
         raise InputError(f"{rows.source} has no rows under its header, {rows.header[0][:40]!r}.")
     columns = [

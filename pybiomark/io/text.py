@@ -51,13 +51,13 @@ class Lines(Iterator[Line]):
         self._taken += 1
         return self._taken, text
 
-    def chunk(self, size: int) -> Line | None:
-        """Whole lines of about `size` characters, with the first one's number; None at the end."""
+    def chunk(self, size: int) -> tuple[range, bytes] | None:
+        """About `size` characters of whole lines: their numbers and UTF-8. None at the end."""
         if not (text := self._stream.read(size) + self._stream.readline()):
             return None
-        first, text = self._taken + 1, text if text.endswith("\n") else f"{text}\n"
-        self._taken += int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
-        return first, text
+        first, data = self._taken + 1, (text if text.endswith("\n") else f"{text}\n").encode()
+        self._taken += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+        return range(first, self._taken + 1), data
 
 
 def _uncompressed(path: Path) -> Path:

@@ -68,6 +68,20 @@ def _write_tables(adata: AnnData, path: Path) -> list[str]:
     return beside
 
 
+def checked_target(path: PathLike) -> Path:
+    """`path`, if it names a file in a format that can be written."""
+    target = Path(path).expanduser()
+    suffix = target.suffix.lower()
+    if suffix not in (".h5ad", ".rds") and suffix_of(target) not in _SEPARATORS:
+        raise InputError(
+            f"Cannot tell which format to write from the name {target.name!r}. End it in .h5ad, "
+            ".rds, .tsv or .csv; the last two may add .gz."
+        )
+    if target.is_dir():
+        raise InputError(f"{target} is a folder. Name a file to write.")
+    return target
+
+
 def write(adata: AnnData, path: PathLike) -> Path:
     """Write samples by genes in the format that the file's ending names.
 
@@ -82,15 +96,8 @@ def write(adata: AnnData, path: PathLike) -> Path:
     Returns:
         The path.
     """
-    target = Path(path).expanduser()
+    target = checked_target(path)
     suffix = target.suffix.lower()
-    if suffix not in (".h5ad", ".rds") and suffix_of(target) not in _SEPARATORS:
-        raise InputError(
-            f"Cannot tell which format to write from the name {target.name!r}. End it in .h5ad, "
-            ".rds, .tsv or .csv; the last two may add .gz."
-        )
-    if target.is_dir():
-        raise InputError(f"{target} is a folder. Name a file to write.")
     beside = []
     with atomic_folder(target.parent) as scratch:
         if suffix == ".h5ad":

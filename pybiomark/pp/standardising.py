@@ -1,25 +1,15 @@
 """Giving every gene the same centre and spread."""
 
 import numpy as np
-import pandas as pd
 from anndata import AnnData
 
-from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
-from pybiomark._core.labels import categories_of
+from pybiomark._core.labels import complete_categories
 from pybiomark._core.messages import listed
 from pybiomark._core.moments import known_means
 from pybiomark.pp.values import derived, logged, refuse_raw, values_of
 from pybiomark.transforms.standardise import standardise_cohorts
-
-
-def _cohorts(obs: pd.DataFrame, cohort: str | None) -> tuple[list[str], Ints]:
-    if cohort is None:
-        return [obs.index[0]], np.zeros(len(obs), dtype=np.int64)
-    names, codes = categories_of(obs, cohort, [])
-    if (codes < 0).any():
-        raise InputError(f"These samples have no {cohort}: {listed(obs.index[codes < 0])}.")
-    return names, codes
 
 
 def standardise(
@@ -43,7 +33,9 @@ def standardise(
     given, found = values_of(adata, layer, scale)
     refuse_raw(found, "Standardising")
     x = logged(given) if found == "linear" else given.copy()
-    names, codes = _cohorts(adata.obs, cohort)
+    names, codes = complete_categories(adata.obs, cohort, [])
+    if codes is None:
+        names, codes = [adata.obs_names[0]], np.zeros(len(x), dtype=np.int64)
     if lone := [names[code] for code in np.flatnonzero(np.bincount(codes) < 2)]:
         raise InputError(f"One sample cannot be standardised. Leave out: {listed(lone)}.")
     for code in range(len(names)):
