@@ -10,11 +10,13 @@ from . import resampling as resampling
 from . import selection as selection
 from . import tl as tl
 from . import transforms as transforms
+from ._core.cluster import on_cluster as on_cluster
 from ._core.errors import InputError as InputError
 from ._core.errors import PybiomarkError as PybiomarkError
 from ._core.errors import PybiomarkWarning as PybiomarkWarning
 from ._core.errors import RError as RError
 from ._core.errors import RUnavailableError as RUnavailableError
+from ._core.resume import resumable as resumable
 from ._core.version import __version__ as __version__
 from .io.reading import read as read
 from .io.writing import write as write

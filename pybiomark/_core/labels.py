@@ -48,3 +48,18 @@ def categories_of(obs: pd.DataFrame, column: str, notes: list[str]) -> tuple[lis
     ]
     keys = pd.Index(sorted(commonest))
     return [commonest[key] for key in keys], keys.get_indexer([text.casefold() for text in texts])
+
+
+def complete_categories(
+    obs: pd.DataFrame, column: str | None, notes: list[str]
+) -> tuple[list[str], Ints | None]:
+    """As `categories_of`, for an optional column that every sample must have a value in."""
+    if column is None:
+        return [], None
+    names, codes = categories_of(obs, column, notes)
+    if (codes < 0).any():
+        raise InputError(
+            f"These samples have no {column}: {listed(obs.index[codes < 0])}. Fill in the column, "
+            "or leave the samples out."
+        )
+    return names, codes

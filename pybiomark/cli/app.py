@@ -10,12 +10,12 @@ import typer
 
 from pybiomark._core.errors import PybiomarkError
 from pybiomark.cli import commands
+from pybiomark.cli.long_jobs import as_long_job
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for _module in pkgutil.iter_modules(commands.__path__):
-    app.command()(
-        getattr(importlib.import_module(f"{commands.__name__}.{_module.name}"), _module.name)
-    )
+    _source = importlib.import_module(f"{commands.__name__}.{_module.name}")
+    app.command()(as_long_job(getattr(_source, _module.name)))
 
 
 def _print_version(is_asked: bool) -> None:
@@ -46,3 +46,5 @@ def main() -> None:
         app()
     except PybiomarkError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: out of memory. Use fewer workers (--jobs 1), or fewer genes.")

@@ -19,7 +19,7 @@ from pybiomark.resampling.folds import Fold, tuning_folds
 from pybiomark.resampling.loop import run_folds
 from pybiomark.resampling.samples import Samples, SampleSource
 
-RANDOM = "random"
+BASELINE, RANDOM = "f_test", "random"
 
 
 class Trial(NamedTuple):

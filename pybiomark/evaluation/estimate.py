@@ -5,29 +5,16 @@ resampled predictions, and scores each pick on the samples that were not drawn.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.parallel import spawn_seeds
+from pybiomark.panel.estimate import Estimate
 from pybiomark.resampling import metrics
 from pybiomark.resampling.folds import units_per_class
 
 _DRAWS = 2000
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """The balanced accuracy to expect on new samples, with its 95% interval."""
-
-    balanced_accuracy: float
-    low: float
-    high: float
-    chance: float
-
-    def __str__(self) -> str:
-        return f"{self.balanced_accuracy:.1%} (95% interval {self.low:.1%} to {self.high:.1%})"
 
 
 def _recalls(weights: Floats, is_right: Floats, y: Ints) -> Floats:

@@ -13,6 +13,7 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike, atomic_file
 from pybiomark._core.locked import Locked, require
 from pybiomark._core.messages import counted, listed, warn
+from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.model import NO_CALL, Model
 from pybiomark.panel.new_samples import NewSamples
 from pybiomark.panel.preparation import Preparation
@@ -29,13 +30,15 @@ class Panel(Locked):
     Attributes:
         genes: The panel's genes, best first.
         classes: The classes that it calls.
-        provenance: The version, seed, methods, class sizes and, from `discover`, the estimate.
+        estimate: The accuracy to expect, if it came from `discover`.
+        provenance: The version, seed, methods and class sizes.
     """
 
     format: Literal["pybiomark panel"] = "pybiomark panel"
     format_version: Literal[1] = 1
     genes: list[str]
     classes: list[str]
+    estimate: Estimate | None = None
     provenance: dict[str, JsonValue]
     preparation: Preparation
     model: Model

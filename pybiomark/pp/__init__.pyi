@@ -1,8 +1,14 @@
+from .batch_correction import combat as combat
 from .collapsing import collapse_probes as collapse_probes
+from .components import principal_components as principal_components
 from .detection import filter_detected as filter_detected
 from .merging import merge as merge
 from .methylation import annotate_probes as annotate_probes
 from .methylation import m_values as m_values
 from .methylation import merge_replicates as merge_replicates
 from .methylation import methylation_measures as methylation_measures
+from .normalising import normalise as normalise
+from .normalising import ranks as ranks
 from .standardising import standardise as standardise
+from .summarising import rma as rma
+from .summarising import voom as voom

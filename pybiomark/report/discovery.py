@@ -1,28 +1,152 @@
 """The report of a discovery."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
-
 import pandas as pd
 
-from pybiomark.evaluation.estimate import Estimate
-from pybiomark.panel.panel import Panel
-from pybiomark.report.parts import Section, Table
-
-
-@dataclass(frozen=True)
-class Findings:
-    panel: Panel
-    estimate: Estimate
-    reliable: bool
-    settings: Mapping[str, Any]
-    tables: Mapping[str, pd.DataFrame]
-
-
-def verdict(found: Findings) -> list[str]:
-    return [repr(found.panel), str(found.estimate)]
+from pybiomark import pl
+from pybiomark._core.messages import counted, listed
+from pybiomark.report.checklist import checklist
+from pybiomark.report.methods import methods_paragraph
+from pybiomark.report.parts import Plot, Section, Table
+from pybiomark.report.performance import class_parts, cohort_table, with_intervals
+from pybiomark.report.verdict import Findings
 
 
 def sections(found: Findings) -> list[Section]:
-    return [Section("Evaluation", [Table(found.tables["evaluation"])])]
+    paragraph, references = methods_paragraph(found)
+    return [
+        _panel(found),
+        _comparison(found),
+        _held_out(found),
+        _stability(found),
+        *_enrichment(found),
+        _data(found),
+        Section("Methods", [paragraph, references]),
+        Section("TRIPOD+AI", [checklist(found)]),
+    ]
+
+
+def _panel(found: Findings) -> Section:
+    panel, tables = found.panel, found.tables
+    genes = tables["genes"].loc[panel.genes].drop(columns=["in_panel", "score"])
+    others = [gene for gene in panel.required_genes if gene not in set(panel.genes)]
+    needs = f"{len(others):,} more measurements ({listed(others, 5)})" if others else "nothing else"
+    return Section(
+        "The panel",
+        [
+            f"It takes {panel.scale} values of these genes, and needs {needs}.",
+            Table(
+                genes.rename(columns=lambda name: name.replace("_", " ")),
+                "Frequency is the share of folds that chose the gene. F and the largest difference "
+                "between class means come from the samples that chose it, and so run high.",
+                rows=100,
+            ),
+            Plot(
+                lambda: pl.heatmap(tables["values"], tables["components"]["truth"]),
+                "The panel in the samples that it was chosen on. They separate better here than "
+                "new samples will.",
+            ),
+        ],
+    )
+
+
+def _comparison(found: Findings) -> Section:
+    evaluation = found.tables["evaluation"]
+    at_size = evaluation[evaluation["n_genes"] == found.chosen["n_genes"]]
+    return Section(
+        "Against the baselines",
+        [
+            Plot(
+                lambda: pl.accuracy_by_size(evaluation, chance=found.estimate.chance),
+                f"From {found.design}, with genes chosen anew in each fold. The band is a 95% "
+                "interval. The best point of such a plot runs high; the figure to quote is "
+                f"{found.estimate}.",
+            ),
+            Table(
+                with_intervals(at_size.drop(columns="chosen")).reset_index(drop=True),
+                "All selectors at the chosen size, with 95% intervals. Stability is 1 if every "
+                "fold chose the same genes, and 0 if they agree no more than by lot.",
+            ),
+        ],
+    )
+
+
+def _held_out(found: Findings) -> Section:
+    tables, calibration = found.tables, found.panel.model.calibration
+    predictions = tables["predictions"]
+    columns = [f"p_{name}" for name in found.panel.classes]
+    calibrated = predictions.copy()
+    if calibration is not None:
+        calibrated[columns] = calibration.apply(predictions[columns].to_numpy())
+    return Section(
+        "Held-out calls",
+        [
+            *([cohort_table(tables["cohorts"])] if "cohorts" in tables else []),
+            *class_parts(tables["classes"], predictions, found.settings["positive"]),
+            Plot(
+                lambda: pl.calibration(calibrated),
+                "Calibration, with classes weighted equally; larger points hold more samples. Its "
+                "two parameters were fitted to these predictions, so only a new cohort tests it.",
+            ),
+        ],
+    )
+
+
+def _stability(found: Findings) -> Section:
+    return Section(
+        "Other genes that would do",
+        [
+            Plot(
+                lambda: pl.selection_frequency(found.tables["genes"]),
+                "How often each gene was chosen. Where many genes carry the same signal, panels "
+                "differ though they do equally well.",
+            ),
+            Table(
+                found.tables["substitutes"],
+                "The genes most correlated with each panel gene, and the fall in cross-validated "
+                "balanced accuracy on swapping one in. Costs run high, as the panel's own genes "
+                "were chosen on these samples.",
+            ),
+        ],
+    )
+
+
+def _enrichment(found: Findings) -> list[Section]:
+    sweep = found.tables.get("enrichment")
+    if sweep is None:
+        return []
+    from pybiomark.pathways.enrichment import sweep_peaks
+
+    return [
+        Section(
+            "Gene sets",
+            [
+                Plot(lambda: pl.enrichment_sweep(sweep), "Enrichment among the best-ranked genes."),
+                Table(sweep_peaks(sweep), "Each set at its best cut of the ranking.", rows=15),
+            ],
+        )
+    ]
+
+
+def _components(table: pd.DataFrame, columns: pd.Index, caption: str) -> Plot:
+    coordinates = table[columns].rename(columns=lambda name: name.removesuffix(" after"))
+    if "cohort" not in table:
+        return Plot(lambda: pl.pca(coordinates, table["truth"]), caption)
+    return Plot(lambda: pl.pca(coordinates, table["cohort"], shape=table["truth"]), caption)
+
+
+def _data(found: Findings) -> Section:
+    table = found.tables["components"]
+    after = table.columns[table.columns.str.endswith(" after")]
+    sizes = (f"{name} {n}" for name, n in table["truth"].value_counts(sort=False).items())
+    return Section(
+        "The data",
+        [
+            f"{counted(len(table), 'sample')}: {listed(sizes, 20)}.",
+            found.tables["audit"]["message"].tolist()
+            or "The audit found no duplicates, outliers, confounding or damaged gene names.",
+            _components(
+                table, table.columns[:2], "Principal components of the most variable genes."
+            ),
+            *([_components(table, after, "The same after preparation.")] if len(after) else []),
+        ],
+    )

@@ -40,10 +40,12 @@ def _shown(table: Table) -> pd.DataFrame:
     return head if isinstance(head.index, pd.RangeIndex) else head.reset_index()
 
 
-def environment() -> jinja2.Environment:
-    """The templates and filters of the report, which the web page shares."""
+def environment(*packages: str) -> jinja2.Environment:
+    """The templates and filters of the report, with those of other `packages`."""
     pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("pybiomark.report"),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(name) for name in ("pybiomark.report", *packages)]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -132,6 +132,33 @@ def confusion(y: Ints, calls: Ints, n_classes: int) -> Floats:
     return counts / len(calls)
 
 
+def brier(y: Ints, probabilities: Floats) -> float:
+    """Half the squared error of the probabilities, with classes weighted equally: 0 to 1."""
+    errors = ((probabilities - np.eye(probabilities.shape[1])[y]) ** 2).sum(axis=1) / 2
+    return float(np.average(errors, weights=1 / np.bincount(y)[y]))
+
+
+def reliability(y: Ints, probabilities: Floats, n_bins: int = 5) -> pd.DataFrame:
+    """By bin of probability: the mean `stated`, the share `observed`, and the bin's `weight`.
+
+    Classes weigh equally, as a panel's probabilities assume. Two classes mirror each other, so
+    only the second is counted.
+    """
+    codes = np.arange(probabilities.shape[1])[1 if probabilities.shape[1] == 2 else 0 :]
+    stated, observed = probabilities[:, codes].ravel(), (y[:, None] == codes).ravel()
+    weights = np.repeat(1 / np.bincount(y)[y], len(codes))
+    bins = np.minimum((stated * n_bins).astype(int), n_bins - 1)
+    total, *sums = (np.bincount(bins, weights * v, n_bins) for v in (1, stated, observed))
+    used = total > 0
+    return pd.DataFrame(
+        {
+            "stated": sums[0][used] / total[used],
+            "observed": sums[1][used] / total[used],
+            "weight": total[used] / total.sum(),
+        }
+    )
+
+
 def _flattened(values: dict[str, list[float]]) -> dict[str, float]:
     return {
         name + suffix: value

@@ -1,31 +1,28 @@
 """The main job: from a labelled cohort to a panel, and an honest estimate of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from anndata import AnnData
 
-from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
+from pybiomark._core.messages import one_of, whole_number
 from pybiomark.classification.base import Classifier
-from pybiomark.evaluation.comparison import RANDOM, Comparison, Trial
+from pybiomark.evaluation.comparison import BASELINE, RANDOM, Comparison, Trial
 from pybiomark.evaluation.estimate import pick_and_estimate
 from pybiomark.evaluation.substitutes import substitutes
 from pybiomark.panel.fitting import Training
 from pybiomark.panel.methods import method_of, methods_of
 from pybiomark.panel.prevalence import shares_of
 from pybiomark.panel.recipe import Recipe
-from pybiomark.resampling.folds import Fold, make_folds, untrainable
 from pybiomark.tl import discovery_tables as tables
 from pybiomark.tl import plan
 from pybiomark.tl.discovery_result import Discovery
-from pybiomark.tl.screening import audited, kept_together
+from pybiomark.tl.screening import audited, evaluation_folds, kept_together
 from pybiomark.tl.study import Study
 
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30)
-BASELINE = "f_test"
 
 
 def discover(
@@ -108,11 +105,11 @@ def discover(
     point = plan.operating_point_of(study, positive, sensitivity, specificity)
     shares = None if prevalence is None else shares_of(prevalence, study.classes)
     limit = None if n_genes is None else plan.size_limit(n_genes, recipe)
-    findings, duplicates, features = audited(study, recipe)
+    findings, duplicates, features, before_steps = audited(study, recipe)
     sweep = tables.sweeper(study, features, gene_sets, identifiers)
     study = replace(study, groups=kept_together(study, duplicates))
     plan.check_class_sizes(study, 3)
-    folds = _folds(study, n_folds, n_repeats, random_state)
+    folds = evaluation_folds(study, n_folds, n_repeats, random_state)
     tried = _sizes(sizes, limit, recipe, len(features))
 
     baseline = method_of(BASELINE, classifier, random_state)
@@ -142,7 +139,7 @@ def discover(
     choice = training.choose(method.selector, tried if method.selector.nested else [trial.size])
     columns = choice.columns[trial.size]
     panel = plan.Finished(study, training, method, columns).panel(
-        outcome.probabilities, point, random_state=random_state, estimate=asdict(estimate)
+        outcome.probabilities, point, random_state=random_state, estimate=estimate
     )
     genes = tables.genes(study, training, choice.selector, columns, outcome)
     first_pass = [fold for fold in folds if fold.repeat == 0]
@@ -161,7 +158,8 @@ def discover(
             "adjust_batch": adjust_batch,
             "ratios": recipe.ratios,
             "require": list(recipe.require) or None,
-            "positive": positive,
+            "n_missing": study.n_missing,
+            "positive": positive and one_of(positive, study.classes, "class"),
             "sensitivity": sensitivity,
             "specificity": specificity,
             "n_folds": len(first_pass),
@@ -181,31 +179,8 @@ def discover(
         audit=findings,
         enrichment=sweep(genes.index),
         values=tables.values(study, training, columns),
+        components=tables.components(study, training, before_steps),
     )
-
-
-def _folds(study: Study, n_folds: int, n_repeats: int, random_state: int) -> list[Fold]:
-    if len(study.cohorts) == 1:
-        raise InputError(
-            f"There is only one cohort, {study.cohorts[0]}, so none can be held out. "
-            "Leave out the cohort option."
-        )
-    folds = make_folds(
-        study.labels,
-        cohort=study.cohort,
-        groups=study.groups,
-        n_folds=n_folds,
-        n_repeats=n_repeats,
-        random_state=random_state,
-    )
-    if (lacking := untrainable(study.labels, folds)) is not None:
-        fold, code = lacking
-        part = "a fold" if study.cohort is None else study.cohorts[study.cohort[fold.test[0]]]
-        raise InputError(
-            f"With {part} held out, under two samples of {study.classes[code]} are left to learn "
-            "from. Leave that class out, or add samples of it from elsewhere."
-        )
-    return folds
 
 
 def _sizes(

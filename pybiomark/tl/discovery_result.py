@@ -7,10 +7,11 @@ from typing import ClassVar
 import pandas as pd
 from anndata import AnnData
 
-from pybiomark.evaluation.estimate import Estimate
+from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.panel import Panel
-from pybiomark.report.discovery import Findings, sections, verdict
+from pybiomark.report.discovery import sections
 from pybiomark.report.parts import Section
+from pybiomark.report.verdict import Findings, verdict
 from pybiomark.selection.base import Selector
 from pybiomark.tl.result import Result
 
@@ -32,6 +33,8 @@ class Discovery(Result):
         audit: What the checks of the data found.
         enrichment: Gene sets along the ranking, if `gene_sets` was given.
         values: The panel's genes in each sample, as the classifier read them.
+        components: Each sample's class and cohort, and its first two principal components over
+            all genes: as audited, and after any `steps`.
     """
 
     name: ClassVar[str] = "discover"
@@ -49,15 +52,16 @@ class Discovery(Result):
     audit: pd.DataFrame
     enrichment: pd.DataFrame | None
     values: pd.DataFrame
+    components: pd.DataFrame
 
     @property
     def reliable(self) -> bool:
         """Whether the estimate's lower limit is above chance."""
-        return self.estimate.low > self.estimate.chance
+        return self.estimate.is_above_chance
 
     @property
     def _findings(self) -> Findings:
-        return Findings(self.panel, self.estimate, self.reliable, self.settings, self.tables())
+        return Findings(self.panel, self.estimate, self.settings, self.tables())
 
     def summary(self) -> str:
         return "\n".join(verdict(self._findings))

@@ -11,10 +11,12 @@ from pybiomark._core.moments import ClassMoments
 from pybiomark.evaluation.comparison import HeldOut, Trial, scores_table
 from pybiomark.evaluation.stability import selection_frequency, stability
 from pybiomark.panel.fitting import Training
+from pybiomark.pp.components import principal_components
 from pybiomark.resampling import metrics
 from pybiomark.resampling.folds import Fold
 from pybiomark.selection.base import Selector, best_first
 from pybiomark.tl.study import Study
+from pybiomark.transforms.impute import ImputeStep
 
 _ANNOTATIONS = ("symbol", "gene_symbol", "gene symbol", "gene", "gene_name", "description")
 
@@ -102,6 +104,16 @@ def values(study: Study, training: Training, columns: Ints) -> pd.DataFrame:
         index=study.sample_names.rename("sample"),
         columns=training.samples.genes[columns].rename(None),
     )
+
+
+def components(study: Study, training: Training, before_steps: pd.DataFrame) -> pd.DataFrame:
+    """Each sample's class, cohort and principal components, before and after any steps."""
+    table = before_steps.assign(truth=pd.Categorical.from_codes(study.labels, study.classes))
+    if study.cohort is not None:
+        table["cohort"] = pd.Categorical.from_codes(study.cohort, study.cohorts)
+    if not isinstance(training.preparation.steps[-1], ImputeStep):
+        table = table.join(principal_components(training.samples.x).add_suffix(" after"))
+    return table.set_axis(study.sample_names.rename("sample"))
 
 
 def sweeper(

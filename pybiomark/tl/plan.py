@@ -14,6 +14,7 @@ from pybiomark._core.labels import categories_of
 from pybiomark._core.messages import counted, listed, one_of, whole_number
 from pybiomark._core.version import __version__
 from pybiomark.panel.calibration import Calibration, OperatingPoint
+from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.fitting import Training
 from pybiomark.panel.methods import Method, name_in
 from pybiomark.panel.names import CLASSIFIERS
@@ -139,7 +140,11 @@ class Finished:
     columns: Ints
 
     def panel(
-        self, held_out: Floats | None, point: OperatingPoint | None, **provenance: Any
+        self,
+        held_out: Floats | None,
+        point: OperatingPoint | None,
+        estimate: Estimate | None = None,
+        **provenance: Any,
     ) -> Panel:
         """The panel, calibrated on probabilities from folds that repeated the whole selection."""
         y, method = self.study.labels, self.method
@@ -154,6 +159,7 @@ class Finished:
             classes=self.study.classes,
             preparation=self.training.preparation.narrowed(genes),
             model=model,
+            estimate=estimate,
             provenance={
                 "pybiomark": __version__,
                 "label": self.study.label,

@@ -1,4 +1,6 @@
-"""Auditing a study, and keeping the copies that it finds on one side of every split."""
+"""Before samples are held out: the audit, and folds that keep its duplicates together."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -6,14 +8,26 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from pybiomark._core.arrays import Ints
+from pybiomark._core.errors import InputError
 from pybiomark._core.messages import say, warn
 from pybiomark.evaluation.audit import audit
 from pybiomark.panel.recipe import Recipe
+from pybiomark.pp.components import principal_components
+from pybiomark.resampling.folds import Fold, make_folds, untrainable
 from pybiomark.tl.study import Study
 
 
-def audited(study: Study, recipe: Recipe) -> tuple[pd.DataFrame, Ints, pd.Index]:
-    """The audit's findings, its duplicate samples, and the names of the features."""
+class Screening(NamedTuple):
+    """The audit's findings, its pairs of duplicates, the features, and two components of them."""
+
+    findings: pd.DataFrame
+    duplicates: Ints
+    features: pd.Index
+    components: pd.DataFrame
+
+
+def audited(study: Study, recipe: Recipe) -> Screening:
+    """Audit the samples before any step that could hide a fault, and say what was found."""
     summaries = [learner for learner in recipe.learners() if learner.summarises]
     samples = Recipe(study.scale, summaries).prepare(study.take())[1]
     found = audit(
@@ -21,7 +35,9 @@ def audited(study: Study, recipe: Recipe) -> tuple[pd.DataFrame, Ints, pd.Index]
     )
     for severity, message in zip(found.findings.severity, found.findings.message, strict=True):
         (say if severity == "note" else warn)(message)
-    return found.findings, found.duplicates, samples.genes
+    return Screening(
+        found.findings, found.duplicates, samples.genes, principal_components(samples.x)
+    )
 
 
 def kept_together(study: Study, duplicates: Ints) -> Ints | None:
@@ -33,3 +49,28 @@ def kept_together(study: Study, duplicates: Ints) -> Ints | None:
         (np.ones(len(duplicates)), tuple(groups[duplicates].T)), shape=(groups.max() + 1,) * 2
     )
     return connected_components(links, directed=False)[1][groups]
+
+
+def evaluation_folds(study: Study, n_folds: int, n_repeats: int, random_state: int) -> list[Fold]:
+    """The study's folds, checked to leave every class something to learn from."""
+    if len(study.cohorts) == 1:
+        raise InputError(
+            f"There is only one cohort, {study.cohorts[0]}, so none can be held out. "
+            "Leave out the cohort option."
+        )
+    folds = make_folds(
+        study.labels,
+        cohort=study.cohort,
+        groups=study.groups,
+        n_folds=n_folds,
+        n_repeats=n_repeats,
+        random_state=random_state,
+    )
+    if (lacking := untrainable(study.labels, folds)) is not None:
+        fold, code = lacking
+        part = "a fold" if study.cohort is None else study.cohorts[study.cohort[fold.test[0]]]
+        raise InputError(
+            f"With {part} held out, under two samples of {study.classes[code]} are left to learn "
+            "from. Leave that class out, or add samples of it from elsewhere."
+        )
+    return folds

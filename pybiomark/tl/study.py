@@ -10,7 +10,7 @@ from anndata import AnnData
 from pybiomark._core.arrays import Ints
 from pybiomark._core.columns import Columns, count_missing, matrix_of
 from pybiomark._core.errors import InputError
-from pybiomark._core.labels import categories_of
+from pybiomark._core.labels import categories_of, complete_categories
 from pybiomark._core.messages import counted, listed, say
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.samples import Samples
@@ -75,7 +75,7 @@ class Study:
         if len(classes) < 2:
             found = f"only one class, {classes[0]}" if classes else "no labels"
             raise InputError(f"The column {label!r} holds {found}. Choose one with two or more.")
-        cohorts, cohort_codes = _complete(adata.obs.iloc[rows], cohort, notes)
+        cohorts, cohort_codes = complete_categories(adata.obs.iloc[rows], cohort, notes)
         matrix, names = matrix_of(adata, layer), adata.var_names.astype(str)
         var = adata.var.set_axis(names)[~names.duplicated()].sort_index()
         if len(var) < len(names):
@@ -101,7 +101,7 @@ class Study:
             rows=rows,
             cohorts=cohorts,
             cohort=cohort_codes,
-            groups=_complete(adata.obs.iloc[rows], groups, notes)[1],
+            groups=complete_categories(adata.obs.iloc[rows], groups, notes)[1],
             var=var,
             scale=scale_of(adata, matrix, layer, scale, notes),
             n_missing=n_missing,
@@ -127,17 +127,3 @@ class Study:
     def prepared(self) -> Samples:
         """All samples, logged and imputed together: only for analyses that hold nothing out."""
         return Recipe(self.scale).prepare(self.take())[1]
-
-
-def _complete(
-    obs: pd.DataFrame, column: str | None, notes: list[str]
-) -> tuple[list[str], Ints | None]:
-    if column is None:
-        return [], None
-    names, codes = categories_of(obs, column, notes)
-    if (codes < 0).any():
-        raise InputError(
-            f"These samples have no {column}: {listed(obs.index[codes < 0])}. Fill in the column, "
-            "or leave the samples out."
-        )
-    return names, codes

@@ -1,0 +1,78 @@
+"""The genes of a panel."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.ticker import PercentFormatter
+from scipy.cluster.hierarchy import leaves_list, linkage
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.moments import centre_and_spread
+from pybiomark.pl import style
+
+_Z_LIMIT = 2.5
+
+
+def selection_frequency(genes: pd.DataFrame, *, n_genes: int = 20, ax: Axes | None = None) -> Axes:
+    """How often the folds chose the panel's genes and their rivals, from `Discovery.genes`."""
+    is_in = genes["in_panel"]
+    rivals = genes[~is_in & (genes["frequency"] > 0)].nlargest(
+        max(0, n_genes - is_in.sum()), "frequency"
+    )
+    shown = pd.concat([genes[is_in], rivals]).sort_values(
+        "frequency", ascending=False, kind="stable"
+    )
+    ax = style.axes(ax, 7.0, 1.1 + 0.21 * len(shown))
+    rows = np.arange(len(shown))
+    for members, colour, label in (
+        (shown["in_panel"], style.colour(0), "in the panel"),
+        (~shown["in_panel"], "#bbbbbb", "not in the panel"),
+    ):
+        if members.any():
+            ax.barh(rows[members], shown["frequency"][members], color=colour, label=label)
+    ax.set_yticks(rows, style.plain_all(shown.index), fontsize="small")
+    ax.set(xlim=(0, 1), ylim=(len(shown) - 0.4, -0.6), xlabel="Folds that chose the gene")
+    ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    style.legend(ax)
+    return ax
+
+
+def _clustered(x: Floats) -> Ints:
+    return leaves_list(linkage(x, "ward")) if len(x) > 1 else np.arange(len(x))
+
+
+def heatmap(values: pd.DataFrame, labels: Sequence[Any], *, ax: Axes | None = None) -> Axes:
+    """Standardised values, samples by genes, with both clustered and the classes along the top.
+
+    The labels play no part in the order.
+    """
+    x = values.to_numpy(dtype=float)
+    centre, spread = centre_and_spread(x)
+    z = ((x - centre) / spread).clip(-_Z_LIMIT, _Z_LIMIT)
+    samples, genes = _clustered(z), _clustered(z.T)
+    codes, classes = pd.factorize(pd.Series(list(labels)), sort=True)
+    ax = style.axes(ax, 8.0, 1.7 + 0.21 * max(len(genes) + 1, len(classes)))
+    image = ax.imshow(
+        z[samples][:, genes].T,
+        cmap=style.DIVERGING,
+        vmin=-_Z_LIMIT,
+        vmax=_Z_LIMIT,
+        aspect="auto",
+        interpolation="none",
+    )
+    strip = to_rgba_array([style.colour(code) for code in codes[samples]])[None]
+    ax.imshow(strip, aspect="auto", interpolation="none", extent=(-0.5, len(x) - 0.5, -0.8, -1.6))
+    for code, name in enumerate(classes):
+        ax.scatter([], [], 40, style.colour(code), "s", label=style.plain(name))
+    names = ["class", *style.plain_all(values.columns[genes])]
+    ax.set_yticks([-1.2, *range(len(genes))], names, fontsize="small")
+    ax.set(xticks=[], xlim=(-0.5, len(x) - 0.5), ylim=(len(genes) - 0.5, -1.6))
+    ax.set_xlabel(f"{len(x):,} samples, clustered")
+    ax.spines[:].set_visible(False)
+    ax.figure.colorbar(image, ax=ax, location="bottom", shrink=0.4, aspect=25, label="z-score")
+    style.legend(ax)
+    return ax

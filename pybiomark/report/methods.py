@@ -1,0 +1,117 @@
+"""A methods paragraph, written from the record of the run."""
+
+import re
+
+from pybiomark._core.messages import counted, listed
+from pybiomark.report.verdict import Findings
+
+_REFERENCES = {
+    "scheubert": "Scheubert L, Schmidt R, Repsilber D, Luštrek M, Fuellen G (2011). Learning "
+    "biomarkers of pluripotent stem cells in mouse. DNA Research 18:233-251.",
+    "crisman": "Crisman TJ et al. (2016). Identification of an efficient gene expression panel "
+    "for glioblastoma classification. PLoS ONE 11:e0164649.",
+    "anvar": "Anvar SY, 't Hoen PAC, Tucker A (2010). The identification of informative genes "
+    "from multiple datasets with increasing complexity. BMC Bioinformatics 11:32.",
+    "intragene": "BioMed Research International (2015), doi 10.1155/2015/976362.",
+    "bbc": "Tsamardinos I, Greasidou E, Borboudakis G (2018). Bootstrapping the out-of-sample "
+    "predictions for efficient and accurate cross-validation. Machine Learning 107:1895-1922.",
+    "stability": "Nogueira S, Sechidis K, Brown G (2018). On the stability of feature selection "
+    "algorithms. Journal of Machine Learning Research 18(174):1-54.",
+}
+# A method that is not listed here is given by its name.
+_SELECTORS = {
+    "forward": "bagged forward selection for a shrunken linear discriminant",
+    "f_test": "the one-way ANOVA F statistic",
+    "fold_change": "fold change among genes with a q-value of at most 0.1 [scheubert]",
+    "ga_svm": "their frequency in runs of a genetic algorithm around an SVM [scheubert]",
+    "info_gain": "information gain after MDL discretisation [scheubert]",
+    "forest": "random forest permutation importance [scheubert]",
+    "consensus": "their mean rank under several selectors [scheubert]",
+    "garf": "a genetic algorithm around a random forest [crisman]",
+    "network": "their predictability in Bayesian networks across cohorts [anvar]",
+    "rbfe": "recursive best feature elimination [intragene]",
+    "limma": "limma's moderated F statistic",
+}
+_CLASSIFIERS = {
+    "lda": "a shrunken linear discriminant",
+    "svm_rbf": "a support vector machine with a Gaussian kernel",
+    "svm_linear": "a linear support vector machine",
+    "forest": "a random forest",
+    "logistic": "L2-penalised logistic regression",
+    "l1_logistic": "L1-penalised logistic regression",
+    "network": "a linear Gaussian Bayesian network [anvar]",
+}
+_STEPS = {
+    "log": "log2-transformed",
+    "depth": "scaled for sequencing depth by steady reference genes and log2-transformed",
+    "impute": "completed with training means where missing",
+    "rma": "summarised by RMA",
+    "methylation": "summarised into intragene methylation measures [intragene]",
+    "quantile": "quantile-normalised",
+    "ranks": "ranked within each sample",
+    "combat": "adjusted for cohort by ComBat without labels",
+    "standardise": "standardised within each cohort",
+}
+
+
+def _uncited(text: str) -> str:
+    return re.sub(r" \[\w+\]", "", text)
+
+
+def preparation(found: Findings) -> str:
+    """What was done to the values, with citation keys."""
+    steps = [
+        _STEPS.get(kind, kind)
+        for kind in found.settings["steps"]
+        if kind != "impute" or found.settings["n_missing"]
+    ]
+    if found.settings["ratios"]:
+        steps.append("expressed as log ratios to the mean of the panel's genes")
+    return f"Values on a {found.panel.scale} scale were {', then '.join(steps) or 'used as given'}."
+
+
+def model(found: Findings) -> str:
+    """How the genes were chosen and the samples called, with citation keys."""
+    record = found.panel.provenance
+    selector, classifier = str(record["selector"]), str(record["classifier"])
+    return (
+        f"Genes were chosen from {record['n_candidates']:,} candidates by "
+        f"{_SELECTORS.get(selector, selector)}, and samples were classified by "
+        f"{_CLASSIFIERS.get(classifier, classifier)}."
+    )
+
+
+def plain_answers(found: Findings) -> tuple[str, str]:
+    """`preparation` and `model` without citations."""
+    return _uncited(preparation(found)), _uncited(model(found))
+
+
+def methods_paragraph(found: Findings) -> tuple[str, list[str]]:
+    """The paragraph, and its numbered references."""
+    settings, cited = found.settings, []
+
+    def number(key: re.Match[str]) -> str:
+        if key[1] not in cited:
+            cited.append(key[1])
+        return f"[{cited.index(key[1]) + 1}]"
+
+    if settings["n_genes"]:
+        size = f"The panel size was set to {found.chosen['n_genes']} beforehand"
+    else:
+        size = (
+            f"Of the sizes {listed(settings['sizes'], 20)}, the smallest within one standard error "
+            "of the best balanced accuracy was kept"
+        )
+    if len(settings["selector"]) > 1:
+        size += f", and the selectors {listed(settings['selector'])} were compared"
+    text = (
+        f"{counted(len(found.tables['values']), 'sample')} were analysed with pybiomark "
+        f"{found.panel.provenance['pybiomark']} (seed {settings['random_state']}). "
+        f"{preparation(found)} {model(found)} Performance was measured by {found.design}; "
+        f"preparation, selection and classification were learned anew in each fold. {size}. The "
+        "balanced accuracy and its 95% interval come from bootstrap bias-corrected "
+        "cross-validation [bbc]. Samples that got no call counted as errors. The F-test and random "
+        "genes were run on the same folds. Stability was measured by Nogueira's index [stability]."
+    )
+    text = re.sub(rf"\[({'|'.join(_REFERENCES)})\]", number, text)
+    return text, [f"[{i}] {_REFERENCES[key]}" for i, key in enumerate(cited, start=1)]

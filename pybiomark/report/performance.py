@@ -1,0 +1,36 @@
+"""The part of a report that shows held-out calls, from cross-validation or a new cohort."""
+
+import pandas as pd
+
+from pybiomark import pl
+from pybiomark.report.parts import Plot, Table
+
+
+def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
+    """`table` with each figure and its `_low` and `_high` in one cell."""
+    shown = table.copy()
+    for name in (name for name in table if f"{name}_low" in table):
+        three = table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+        shown[name] = ["" if pd.isna(v) else f"{v:.2f} ({a:.2f} to {b:.2f})" for v, a, b in three]
+        shown = shown.drop(columns=[f"{name}_low", f"{name}_high"])
+    return shown.rename(columns=lambda name: name.replace("_", " "))
+
+
+def class_parts(
+    classes: pd.DataFrame, predictions: pd.DataFrame, positive: str | None = None
+) -> list[Plot | Table]:
+    """Sensitivity and specificity, the confusion matrix and the ROC curves."""
+    predictive = " ppv and npv are the predictive values at the stated prevalence."
+    return [
+        Table(
+            with_intervals(classes),
+            "Each class against the rest, with 95% intervals. No call counts as an error."
+            + (predictive if "ppv" in classes else ""),
+        ),
+        Plot(lambda: pl.confusion(predictions), "Samples by true class and call."),
+        Plot(lambda: pl.roc(predictions, positive=positive), "ROC curves of held-out samples."),
+    ]
+
+
+def cohort_table(cohorts: pd.DataFrame) -> Table:
+    return Table(with_intervals(cohorts), "Each cohort on its own, over the classes that it holds.")
