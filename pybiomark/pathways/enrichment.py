@@ -8,10 +8,11 @@ import pandas as pd
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
+from pybiomark._core.identifiers import as_texts, one_a_row
 from pybiomark._core.messages import counted, listed, one_of, say, whole_number
 from pybiomark._core.multiple_testing import benjamini_hochberg
 from pybiomark.pathways.hypergeometric import ease, tails
-from pybiomark.pathways.identifiers import GeneSets, as_texts, one_a_row
+from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.pathways.membership import Membership
 
 TESTS = ("over", "under", "both", "ease")

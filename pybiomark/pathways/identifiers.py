@@ -1,42 +1,16 @@
-"""Gene identifiers as text, and their translation through a user's table."""
+"""Gene sets, and their translation through a user's table of identifiers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from pybiomark._core.errors import InputError
+from pybiomark._core.identifiers import as_texts, one_a_row
 from pybiomark._core.messages import listed, one_of
 
 GeneSets = Mapping[str, Any]
 """Identifiers by set name, as `pybiomark.io.read_gmt` gives them."""
-_SEPARATOR = r"\s*(?:///|;)\s*"
-
-
-def _text(identifier: Any) -> str:
-    # A column of Entrez ids with gaps is read as floats.
-    is_whole = isinstance(identifier, float) and identifier.is_integer()
-    return str(int(identifier) if is_whole else identifier).strip()
-
-
-def as_texts(identifiers: Any) -> list[str]:
-    """Identifiers as text, in order and without gaps. A lone identifier is a list of one."""
-    if isinstance(identifiers, str) or not isinstance(identifiers, Iterable):
-        identifiers = [identifiers]
-    return [
-        name.strip() if isinstance(name, str) else _text(name)
-        for name in identifiers
-        if isinstance(name, str) or not pd.isna(name)
-    ]
-
-
-def one_a_row(column: pd.Series) -> pd.Series:
-    """A row for each identifier in cells such as `A;B;A` or `A /// B`. The index is repeated."""
-    known = column.dropna()
-    texts = pd.Series(as_texts(known), index=known.index, dtype=object)
-    split = texts.str.split(_SEPARATOR, regex=True).explode()
-    split = split[~split.isin(["", "---", "NA"])]
-    return split[~pd.MultiIndex.from_arrays([split.index, split]).duplicated()]
 
 
 def checked_sets(gene_sets: GeneSets) -> dict[str, list[str]]:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.errors import InputError
+from pybiomark._core.identifiers import as_texts
 from pybiomark.pathways.enrichment import distinct_genes
-from pybiomark.pathways.identifiers import as_texts, translation
+from pybiomark.pathways.identifiers import translation
 from pybiomark.pathways.membership import check_overlap
 
 _ENDS = ["source", "target"]

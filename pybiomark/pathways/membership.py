@@ -21,6 +21,8 @@ def check_overlap(ours: Collection[str], theirs: Collection[str], what: str = "g
     """Stop if the data and the sets use different kinds of identifier; warn if few are shared."""
     ours, theirs = set(ours), set(theirs)
     shared = len(ours & theirs)
+    if 2 * shared >= min(len(ours), len(theirs)) > 0:
+        return
     in_any_case = len({name.casefold() for name in ours} & {name.casefold() for name in theirs})
     is_other_case = in_any_case > 2 * shared
     if shared > _LEAST_SHARED * min(len(ours), len(theirs)) and not is_other_case:

@@ -1,0 +1,52 @@
+"""Gene identifiers as text, however a table happens to hold them."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pybiomark._core.arrays import Ints
+
+_BLANKS = {"", "---", "NA"}
+
+
+def _text(identifier: Any) -> str:
+    # A column of Entrez ids with gaps is read as floats.
+    is_whole = isinstance(identifier, float) and identifier.is_integer()
+    return str(int(identifier) if is_whole else identifier)
+
+
+def as_texts(identifiers: Any) -> list[str]:
+    """Identifiers as text, in order and without gaps. A lone identifier is a list of one."""
+    if isinstance(identifiers, str) or not isinstance(identifiers, Iterable):
+        identifiers = [identifiers]
+    return [
+        name if isinstance(name, str) else _text(name)
+        for name in identifiers
+        if isinstance(name, str) or not pd.isna(name)
+    ]
+
+
+def split_cells(column: pd.Series) -> tuple[Ints, Ints, pd.Index]:
+    """The row and code of each identifier in cells such as `A;B` or `A /// B`, and sorted names."""
+    cell_of, cells = pd.factorize(column)
+    parts = [
+        sorted({part.strip() for part in cell.replace("///", ";").split(";")} - _BLANKS)
+        for cell in as_texts(cells.tolist())
+    ]
+    flat = list(chain.from_iterable(parts))
+    names = pd.Index(sorted(set(flat)), dtype=object)
+    # The last length is for empty cells, whose code is -1.
+    lengths = np.array([*map(len, parts), 0])
+    counts = lengths[cell_of]
+    rows = np.arange(len(column)).repeat(counts)
+    places = np.arange(len(rows)) + (lengths.cumsum()[cell_of] - counts.cumsum())[rows]
+    return rows, names.get_indexer(flat)[places], names
+
+
+def one_a_row(column: pd.Series) -> pd.Series:
+    """A row for each identifier in each cell, with the index repeated."""
+    rows, codes, names = split_cells(column)
+    return pd.Series(names[codes], index=column.index[rows], dtype=object)
