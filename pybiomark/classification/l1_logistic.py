@@ -8,13 +8,47 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.messages import whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
-from pybiomark.classification.logistic_path import StandardGenes, logistic_path, sample_weights
+from pybiomark.classification.logistic_path import (
+    LogisticPath,
+    StandardGenes,
+    logistic_path,
+    sample_weights,
+)
 from pybiomark.resampling.folds import make_folds
 
+N_PENALTIES = 20
 
-def _for_each_class(rows: Floats) -> Floats:
+
+def for_each_class(rows: Floats) -> Floats:
     """A row for each class on the second-last axis. Of two classes, the first has zeros."""
     return np.concatenate([np.zeros_like(rows), rows], axis=-2) if rows.shape[-2] == 1 else rows
+
+
+def tuned_path(
+    genes: Floats,
+    y: Ints,
+    *,
+    balanced: bool,
+    random_state: int | None,
+    n_penalties: int = N_PENALTIES,
+    n_folds: int = 5,
+) -> tuple[LogisticPath, int]:
+    """The path on standardised genes by samples, and the place on it that `L1Logistic` picks."""
+    weights = sample_weights(y, balanced)
+    path = logistic_path(genes, y, weights, n_penalties=n_penalties)
+    if np.bincount(y).min() < 2:
+        return path, -1
+    held_out = np.empty((n_penalties, y.max() + 1, len(y)))
+    for fold in make_folds(y, n_folds=n_folds, random_state=random_state):
+        inner = np.zeros(len(y))
+        inner[fold.train] = sample_weights(y[fold.train], balanced)
+        # Only the calls matter here, and they settle long before the coefficients do.
+        scores = logistic_path(genes, y, inner, penalties=path.penalties, tolerance=1e-6).scores
+        held_out[:, :, fold.test] = for_each_class(scores[:, :, fold.test])
+    errors = (held_out.argmax(axis=1) != y) @ weights
+    losses = -log_softmax(held_out, axis=1)[:, y, np.arange(len(y))] @ weights
+    # The first penalty admits no gene, and a model without genes calls every sample alike.
+    return path, 1 + int(np.lexsort((losses[1:], errors[1:].round(9)))[0])
 
 
 class L1Logistic(Classifier):
@@ -38,7 +72,7 @@ class L1Logistic(Classifier):
         self,
         *,
         penalty: float | None = None,
-        n_penalties: int = 20,
+        n_penalties: int = N_PENALTIES,
         n_folds: int = 5,
         balanced: bool = True,
         random_state: int | None = 0,
@@ -50,13 +84,19 @@ class L1Logistic(Classifier):
         self.random_state = random_state
 
     def _learn(self, x: Floats, y: Ints) -> Linear:
-        genes, weights = StandardGenes.of(x), sample_weights(y, self.balanced)
+        genes = StandardGenes.of(x)
         if self.penalty is None:
-            count = whole_number(self.n_penalties, "n_penalties", 2)
-            path = logistic_path(genes.rows, y, weights, n_penalties=count)
-            best = self._tuned(genes.rows, y, path.penalties)
+            path, best = tuned_path(
+                genes.rows,
+                y,
+                balanced=self.balanced,
+                random_state=self.random_state,
+                n_penalties=whole_number(self.n_penalties, "n_penalties", 2),
+                n_folds=self.n_folds,
+            )
         elif self.penalty > 0:
             approach = np.geomspace(max(0.5, self.penalty), self.penalty, 20)
+            weights = sample_weights(y, self.balanced)
             path, best = logistic_path(genes.rows, y, weights, penalties=approach), -1
         else:
             raise InputError(f"penalty must be above 0, or None to tune it, not {self.penalty!r}.")
@@ -65,20 +105,4 @@ class L1Logistic(Classifier):
         self.coef_[:, path.entered] = path.coefficients[best]
         slopes = self.coef_ / genes.spread
         intercepts = path.intercepts[best, :, None] - (slopes * genes.centre).sum(1, keepdims=True)
-        return Linear(weights=_for_each_class(slopes), intercepts=_for_each_class(intercepts)[:, 0])
-
-    def _tuned(self, genes: Floats, y: Ints, penalties: Floats) -> int:
-        if np.bincount(y).min() < 2:
-            return -1
-        held_out = np.empty((len(penalties), y.max() + 1, len(y)))
-        for fold in make_folds(y, n_folds=self.n_folds, random_state=self.random_state):
-            weights = np.zeros(len(y))
-            weights[fold.train] = sample_weights(y[fold.train], self.balanced)
-            # Only the calls matter here, and they settle long before the coefficients do.
-            scores = logistic_path(genes, y, weights, penalties=penalties, tolerance=1e-6).scores
-            held_out[:, :, fold.test] = _for_each_class(scores[:, :, fold.test])
-        weights = sample_weights(y, self.balanced)
-        errors = (held_out.argmax(axis=1) != y) @ weights
-        losses = -log_softmax(held_out, axis=1)[:, y, np.arange(len(y))] @ weights
-        # The first penalty admits no gene, and a model without genes calls every sample alike.
-        return 1 + int(np.lexsort((losses[1:], errors[1:].round(9)))[0])
+        return Linear(weights=for_each_class(slopes), intercepts=for_each_class(intercepts)[:, 0])

@@ -1,0 +1,173 @@
+"""Recursive best feature elimination: take away the best genes, and see what the rest can do."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.errors import InputError
+from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.moments import ClassMoments
+from pybiomark.classification.grower import Grower
+from pybiomark.classification.l1_logistic import N_PENALTIES, for_each_class, tuned_path
+from pybiomark.classification.logistic_path import StandardGenes, logistic_path, sample_weights
+from pybiomark.resampling.folds import Fold
+from pybiomark.resampling.samples import Samples
+from pybiomark.selection.base import best_first
+
+CURVES = ("selected", "current", "remaining")
+_DEFAULT_STEPS = 20
+_UNFITTED = -1
+
+
+@dataclass(frozen=True)
+class Eliminator:
+    """The settings of the procedure; see `BestFeatureEliminationSelector`."""
+
+    model: str
+    step: int
+    n_steps: int
+    n_estimators: int
+    balanced: bool
+    random_state: int | None
+
+    @classmethod
+    def of(
+        cls,
+        n_features: int,
+        model: str,
+        step: int | None,
+        n_estimators: int,
+        balanced: bool,
+        random_state: int | None,
+    ) -> "Eliminator":
+        """Checked settings that go through all of `n_features`."""
+        step = math.ceil(n_features / _DEFAULT_STEPS) if step is None else step
+        return cls(
+            one_of(model, MODELS, "model"),
+            whole_number(step, "step"),
+            math.ceil(n_features / step),
+            whole_number(n_estimators, "n_estimators"),
+            balanced,
+            random_state,
+        )
+
+    def order(self, x: Floats, y: Ints) -> Ints:
+        """All columns in the order in which they go; those left after the last step follow."""
+        model = MODELS[self.model](x, y, x[:0], self)
+        taken, remaining = [], np.arange(x.shape[1])
+        for _ in range(self.n_steps):
+            ranked = model.ranked(np.sort(remaining))
+            taken.append(ranked[: self.step])
+            remaining = ranked[self.step :]
+        return np.concatenate([*taken, remaining])
+
+    def held_out_calls(self, train: Samples, test: Samples) -> Ints:
+        """Steps by `CURVES` by test samples. Step 0 has only the remaining genes: all of them."""
+        model = MODELS[self.model](train.x, train.labels, test.x, self)
+        calls = np.full((self.n_steps + 1, len(CURVES), len(test.x)), _UNFITTED)
+        is_taken = np.zeros(train.x.shape[1], dtype=bool)
+        calls[0, 2], ranked = model.fitted(np.flatnonzero(~is_taken))
+        for index, row in enumerate(calls[1:]):
+            current = np.sort(ranked[: self.step])
+            is_taken[current] = True
+            row[1] = model.fitted(current)[0]
+            row[0] = model.fitted(np.flatnonzero(is_taken))[0] if index else row[1]
+            if is_taken.all():
+                break
+            row[2], ranked = model.fitted(np.flatnonzero(~is_taken))
+        return calls
+
+    def curves(
+        self, y: Ints, folds: Sequence[Fold], calls: Sequence[Ints], n_features: int
+    ) -> pd.DataFrame:
+        """A row for each step and curve, from each fold's `held_out_calls`."""
+        rows = []
+        for step, curve in np.ndindex(calls[0].shape[:2]):
+            truths_and_calls = [
+                (y[fold.test], made[step, curve])
+                for fold, made in zip(folds, calls, strict=True)
+                if made[step, curve, 0] != _UNFITTED
+            ]
+            if truths_and_calls:
+                error, by_fold = self._errors(truths_and_calls)
+                gone = min(step * self.step, n_features)
+                sizes = (gone, gone - (step - 1) * self.step, n_features - gone)
+                rows.append(
+                    (step, gone, CURVES[curve], sizes[curve], error, min(by_fold), max(by_fold))
+                )
+        names = ["step", "eliminated", "curve", "n_features", "error", "lowest", "highest"]
+        return pd.DataFrame(rows, columns=names)
+
+    def _errors(self, folds: list[tuple[Ints, Ints]]) -> tuple[float, list[float]]:
+        pooled = tuple(np.concatenate(part) for part in zip(*folds, strict=True))
+        error, *by_fold = (
+            float(np.average(truth != made, weights=sample_weights(truth, self.balanced)))
+            for truth, made in (pooled, *folds)
+        )
+        return error, by_fold
+
+
+def checked_error(max_error: float) -> float:
+    """`max_error`, if it is a share."""
+    if not 0 <= max_error <= 1:
+        raise InputError(f"max_error is a share, from 0 to 1, not {max_error!r}.")
+    return float(max_error)
+
+
+def passing_steps(curves: pd.DataFrame, max_error: float) -> int:
+    """How many steps come before the first whose own genes err more often than `max_error`."""
+    passes = curves.loc[curves["curve"] == "current", "error"] <= max_error + 1e-12
+    return int(np.cumprod(passes.to_numpy()).sum())
+
+
+class _Logistic:
+    """Fits on any columns of one training set, which is standardised once."""
+
+    def __init__(self, x: Floats, y: Ints, new: Floats, settings: Eliminator) -> None:
+        genes = StandardGenes.of(x)
+        self.genes, self.y, self.settings = genes.rows, y, settings
+        self.new = ((new - genes.centre) / genes.spread).T
+
+    def fitted(self, columns: Ints) -> tuple[Ints, Ints]:
+        """The calls for the new samples, and `columns` from best to worst."""
+        path, best = tuned_path(
+            self.genes[columns],
+            self.y,
+            balanced=self.settings.balanced,
+            random_state=self.settings.random_state,
+        )
+        scores = path.coefficients[best] @ self.new[columns[path.entered]]
+        calls = for_each_class(scores + path.intercepts[best, :, None]).argmax(axis=0)
+        return calls, columns[path.order]
+
+    def ranked(self, columns: Ints) -> Ints:
+        weights = sample_weights(self.y, self.settings.balanced)
+        path = logistic_path(self.genes[columns], self.y, weights, n_penalties=N_PENALTIES)
+        return columns[path.order]
+
+
+class _Forest:
+    """The same for the forest of depth 3, whose genes are sorted once."""
+
+    def __init__(self, x: Floats, y: Ints, new: Floats, settings: Eliminator) -> None:
+        self.grower = Grower(x, y, max_depth=3, balanced=settings.balanced)
+        self.f, self.new, self.settings = ClassMoments.of(x, y).f, new, settings
+
+    def fitted(self, columns: Ints) -> tuple[Ints, Ints]:
+        forest = self.grower.grow(self.settings.n_estimators, self.settings.random_state, columns)
+        # Shallow trees leave most genes unused, and the F statistic orders those.
+        order = best_first(forest.impurity_importances()[columns], self.f[columns])
+        return forest.votes(self.new).argmax(axis=1), columns[order]
+
+    def ranked(self, columns: Ints) -> Ints:
+        return self.fitted(columns)[1]
+
+
+MODELS: dict[str, type[_Logistic] | type[_Forest]] = {
+    "l1_logistic": _Logistic,
+    "shallow_forest": _Forest,
+}

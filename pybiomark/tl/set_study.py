@@ -1,0 +1,81 @@
+"""A study and gene sets, matched to each other."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from pybiomark._core.arrays import Floats
+from pybiomark._core.errors import InputError
+from pybiomark._core.identifiers import one_a_row
+from pybiomark._core.messages import counted, listed, one_of, say
+from pybiomark._r.limma import moderated_f
+from pybiomark.pathways.anova import f_statistics
+from pybiomark.pathways.identifiers import GeneSets, map_identifiers
+from pybiomark.pathways.membership import Membership
+from pybiomark.resampling.samples import Samples
+from pybiomark.tl.study import Study
+
+
+def gene_column(var: pd.DataFrame, name: str | None) -> pd.Series | None:
+    """The column of identifiers that the user named, if any."""
+    return None if name is None else var[one_of(name, var.columns, "gene column")]
+
+
+def translated(gene_sets: GeneSets, mapping: pd.DataFrame | None) -> GeneSets:
+    return gene_sets if mapping is None else map_identifiers(gene_sets, mapping)
+
+
+@dataclass(frozen=True)
+class SetStudy:
+    """All samples on a log-like scale, with the sets' members among their genes."""
+
+    study: Study
+    samples: Samples
+    """Missing values are at their gene's mean."""
+    gappy: Floats
+    """The same values, with their gaps."""
+    identifiers: pd.Series | None
+    sets: Membership
+    f: Floats
+
+    @classmethod
+    def of(
+        cls,
+        adata: AnnData,
+        label: str,
+        gene_sets: GeneSets,
+        identifiers: str | None,
+        layer: str | None,
+        scale: str | None,
+    ) -> Self:
+        study = Study.of(adata, label, layer=layer, scale=scale)
+        if len(study.labels) <= len(study.classes):
+            raise InputError(f"No class of {label!r} has two samples. ANOVA needs replicates.")
+        samples = study.prepared()
+        gappy, column = samples.x, gene_column(samples.var, identifiers)
+        if study.n_missing and study.scale != "probes":
+            gaps = np.isnan(study.take().x)[:, study.var.index.get_indexer(samples.genes)]
+            gappy = np.where(gaps, np.nan, samples.x)
+        sets = Membership.of(
+            gene_sets, samples.genes, None if column is None else one_a_row(column)
+        )
+        f = f_statistics(gappy, samples.labels)
+        if len(unusable := samples.genes[np.isnan(f)]):
+            study.notes.append(
+                f"The tests of sets leave out {counted(len(unusable), 'gene')} whose F is zero or "
+                f"undefined, as for a constant gene: {listed(unusable)}."
+            )
+            say(study.notes[-1])
+        return cls(study, samples, gappy, column, sets, f)
+
+    @cached_property
+    def limma_p(self) -> Floats:
+        """Each gene's adjusted p-value in limma's moderated F test; 1 if it is constant."""
+        varies, p = np.ptp(self.samples.x, axis=0) > 0, np.ones(len(self.f))
+        x = self.gappy if varies.all() else self.gappy[:, varies]
+        p[varies] = np.nan_to_num(moderated_f(x, self.samples.labels).f_p_adjusted, nan=1)
+        return p
