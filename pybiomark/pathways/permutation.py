@@ -1,0 +1,82 @@
+"""The linear-model permutation test of gene sets, as in Bioconductor's GSEAlm."""
+
+import numpy as np
+import pandas as pd
+
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.multiple_testing import benjamini_hochberg
+from pybiomark._core.parallel import run_jobs, spawn_seeds
+from pybiomark.pathways.membership import Membership
+
+_BATCH = 25
+
+
+def _set_statistics(labellings: Ints, x: Floats, contrast: Floats, sets: Membership) -> Floats:
+    """Labellings by sets: the summed t of the contrast of class means, over the root of size."""
+    counts, centre = np.bincount(labellings[0]), x.mean(axis=0)
+    centred = x - centre
+    members = labellings[:, None, :] == np.arange(len(counts))[:, None]
+    shares = (members / counts[:, None]).reshape(-1, len(x))
+    means = (shares @ centred).reshape(len(labellings), len(counts), -1)
+    squares = np.einsum("ig,ig->g", centred, centred)
+    residual = np.maximum(
+        squares - np.einsum("k,bkg,bkg->bg", counts, means, means), 1e-12 * squares
+    )
+    error = np.sqrt(residual * ((contrast**2 / counts).sum() / (len(x) - len(counts))))
+    t = (contrast @ means + contrast.sum() * centre) / error
+    return (sets.matrix @ t.T).T / np.sqrt(sets.sizes)
+
+
+def _permuted(seeds: Ints, x: Floats, y: Ints, contrast: Floats, sets: Membership) -> Floats:
+    labellings = np.array([np.random.default_rng(seed).permutation(y) for seed in seeds])
+    return _set_statistics(labellings, x, contrast, sets)
+
+
+def permutation_test(
+    x: Floats,
+    y: Ints,
+    sets: Membership,
+    contrast: Floats,
+    *,
+    n_permutations: int,
+    random_state: int,
+    n_jobs: int | None,
+) -> pd.DataFrame:
+    """Test one contrast of class means in each set, by permuting the labels.
+
+    Args:
+        x: Samples by the genes of `sets`, each of which varies.
+        y: Class codes.
+        sets: The sets to test.
+        contrast: A weight for each class's mean.
+        n_permutations: A p-value is (1 + count) / (1 + n_permutations).
+        random_state: The same seed gives the same result, for any `n_jobs`.
+        n_jobs: How many workers.
+
+    Returns:
+        By set, ranked by `p` and then by size: `size`, `statistic`, the one-sided `p_lower` and
+        `p_upper`, `p` (twice the smaller) and `p_adjusted`.
+    """
+    x, sets = x[:, sets.annotated], sets.among(sets.annotated)
+    observed = _set_statistics(y[None], x, contrast, sets)[0]
+    seeds = spawn_seeds(random_state, n_permutations)
+    batches = [seeds[start : start + _BATCH] for start in range(0, n_permutations, _BATCH)]
+    permuted = np.vstack(
+        run_jobs(_permuted, batches, x, y, contrast, sets, n_jobs=n_jobs, label="Permuting")
+    )
+    slack = 1e-9 * (1 + np.abs(observed))
+    lower = (1 + (permuted <= observed + slack).sum(axis=0)) / (1 + n_permutations)
+    upper = (1 + (permuted >= observed - slack).sum(axis=0)) / (1 + n_permutations)
+    p = np.minimum(1, 2 * np.minimum(lower, upper))
+    table = pd.DataFrame(
+        {
+            "size": sets.sizes.astype(np.int64),
+            "statistic": observed,
+            "p_lower": lower,
+            "p_upper": upper,
+            "p": p,
+            "p_adjusted": benjamini_hochberg(p),
+        },
+        index=sets.sets,
+    )
+    return table.sort_values(["p", "size"], ascending=[True, False], kind="stable")

@@ -1,0 +1,139 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from anndata import AnnData
+from scipy import sparse, stats
+
+import pybiomark as pb
+from pybiomark._core.errors import InputError
+from pybiomark.pathways.anova import f_statistics
+from pybiomark.pathways.synexpression import synexpression_groups, unit_rows
+from tests.support import shared, simulate
+
+
+@pytest.fixture(scope="module")
+def mueller():
+    folder = shared("stemcell-mueller")
+    return pb.read(
+        folder / "expression.tsv.gz",
+        samples=folder / "samples.tsv",
+        annotation=folder / "genes.tsv",
+    )
+
+
+def expected(name):
+    return pd.read_csv(shared("expected", f"attract_{name}.tsv"), sep="\t")
+
+
+def planted():
+    adata = simulate(n_samples=30, n_genes=300, n_classes=3, n_informative=36, effect=8)
+    names = list(adata.var_names)
+    return adata, {"a/b": names[:24], "part": names[20:28], "rest": names[36:], "tiny": names[:2]}
+
+
+@pytest.mark.r
+@pytest.mark.parametrize(("file", "column"), [("kegg_probes", None), ("kegg_entrez", "entrez")])
+def test_matches_the_bioconductor_package(mueller, file, column):
+    complete = mueller[::-1, ~np.isnan(mueller.X).any(axis=0)][:, ::-1].copy()
+    sets = pb.io.read_gmt(shared("stemcell-mueller", f"{file}.gmt"))
+    found = pb.tl.attract(complete, "celltype", sets, identifiers=column)
+    theirs = expected("pathways").set_index("set").drop(columns="name")
+    assert list(found.pathways.index) == list(theirs.index)
+    np.testing.assert_allclose(found.pathways[theirs.columns], theirs, rtol=1e-6)
+    assert found.pathways.loc["hsa03010", "direction"] == "flatter"
+    assert set(found.genes.index[found.genes["flat"]]) == set(expected("flat")["probe"])
+    groups = found.groups[found.groups["set"].isin(theirs.index[:5])]
+    assert sorted(map(tuple, groups.to_numpy())) == sorted(
+        map(tuple, expected("groups").to_numpy())
+    )
+
+
+@pytest.mark.r
+def test_the_example_runs_with_the_incomplete_probe(mueller, tmp_path):
+    from examples.attract import run
+
+    assert run(tmp_path, n_permutations=50)["rank"].max() == 12
+    saved = pb.read(tmp_path / "results.h5ad")
+    assert saved.n_vars == mueller.n_vars and saved.varm["attract"]["flat"].sum() == 242
+
+
+def test_f_uses_the_known_values_and_skips_degenerate_genes():
+    adata = simulate(n_samples=12, n_genes=7, n_classes=3)
+    x, y = adata.X, np.arange(12) % 3
+    x[0, 1], x[y == 2, 2], x[:, 3], x[:, 4], x[y > 0, 5] = np.nan, np.nan, 0.1, y / 3, np.nan
+    x[:, 6] = np.where(np.arange(12) == 4, np.nan, 0.1)
+    f = f_statistics(x, y)
+    for gene, classes in ((0, 3), (1, 3), (2, 2)):
+        parts = [x[y == code, gene] for code in range(classes)]
+        assert f[gene] == pytest.approx(stats.f_oneway(*parts, nan_policy="omit").statistic)
+    assert np.isnan(f[3:]).all()
+
+
+@pytest.mark.parametrize(("n_genes", "sizes"), [(5, []), (6, [6]), (11, [11]), (12, [6, 6])])
+def test_no_group_is_smaller_than_the_minimum(n_genes, sizes):
+    x = simulate(n_genes=n_genes, n_informative=n_genes, effect=8).X
+    groups = synexpression_groups(x, unit_rows(x), np.arange(60) % 2, 6)
+    assert [len(group) for group in groups] == sizes
+
+
+@pytest.mark.r
+def test_planted_groups_with_their_partners_terms_and_overlap(tmp_path):
+    adata, sets = planted()
+    adata.X[:, 299] = 5
+    names = list(adata.var_names)
+    terms = {"first class": names[:36:3], "others": names[36:]}
+    found = pb.tl.attract(adata, "class", sets, terms=terms, one_sided=True)
+    assert set(found.pathways.index[:2]) == {"a/b", "part"} and len(found.pathways) == 3
+    assert found.pathways.loc["rest", "size"] == 263 and found.pathways.loc["rest", "p"] > 0.5
+    first = found.groups.query("set == 'a/b' and group == 1").groupby("role")["gene"].agg(list)
+    assert first.to_dict() == {"member": names[:24:3], "partner": names[24:36:3]}
+    enriched = found.enrichment.query("set == 'a/b'")[["group", "role", "term", "hits"]]
+    assert enriched.to_numpy().tolist() == [[1, "member", "first class", 8]]
+    assert found.overlap[["shared", "of_smaller", "jaccard"]].to_numpy().tolist() == [
+        [4, 0.5, 1 / 7]
+    ]
+    profile = found.by_sample()["a/b 1"]
+    np.testing.assert_allclose(profile, adata.X[:, :24:3].mean(axis=1))
+    assert len(pb.pl.synexpression(found.profiles, "a/b", 1).collections) == 4
+    nothing = pb.tl.attract(adata, "class", sets, n_pathways=0, terms=terms)
+    assert nothing.groups.empty and (nothing.save(tmp_path) / "report.html").exists()
+
+
+@pytest.mark.r
+@pytest.mark.parametrize("absolute", [False, True])
+def test_the_permutation_statistic_is_the_summed_least_squares_t(absolute):
+    adata, sets = planted()
+    sets["up"] = list(adata.var_names[1:36:3])
+    one, two = (
+        pb.tl.pathway_rivals(adata, "class", sets, absolute=absolute, n_permutations=99, n_jobs=n)
+        for n in (1, 2)
+    )
+    design = pd.get_dummies(adata.obs["class"], dtype=float)
+    design = design if absolute else design.assign(A=1.0)
+    t = adata.to_df().apply(lambda gene: sm.OLS(gene, design).fit().tvalues["B"])
+    for name, statistic in one.permutation["statistic"].items():
+        assert statistic == pytest.approx(t[sets[name]].sum() / np.sqrt(len(sets[name])))
+    assert one.permutation.loc["up", "p_upper"] == 0.01
+    assert one.permutation.loc["rest", "p"] > 0.05
+    pd.testing.assert_frame_equal(one.permutation, two.permutation)
+    hit = one.ease.query("cutoff == 1e-15").set_index("set").loc["a/b"]
+    assert hit["p"] == pytest.approx(stats.hypergeom.sf(22, 300, 24, 35))
+
+
+def test_the_detection_filter_needs_three_quarters_of_one_class():
+    scores = np.zeros((8, 3))
+    scores[:3, 0], scores[2:6, 1], scores[4:, 2] = 0.99, 1, 0.98
+    adata = simulate(n_samples=8, n_genes=3, n_informative=0)
+    adata.obs["class"], adata.layers["score"] = list("AAAABBBB"), scores
+    p_values = 1 - adata.to_df("score").T.iloc[::-1] - 1e-9
+    for kept in (
+        pb.pp.filter_detected(adata, "class", "score"),
+        pb.pp.filter_detected(adata, "class", p_values, p_values=True),
+    ):
+        assert list(kept.var_names) == ["g0000"]
+    with pytest.raises(InputError, match="filter_detected"):
+        pb.tl.discover(kept, "class")
+    assert pb.pp.filter_detected(AnnData(sparse.csr_matrix(scores)), share=0.5).n_vars == 2
+    with pytest.raises(InputError, match="No gene is detected"):
+        pb.pp.filter_detected(adata, None, "score")
