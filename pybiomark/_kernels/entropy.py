@@ -74,7 +74,7 @@ def _best_cut(
     least_side: int,
     gap: float,
     tolerance: int,
-) -> tuple[int, int, int]:
+) -> tuple[np.int64, int, int]:
     """The left size and the saving of the first best cut, and how many cuts there were."""
     n = np.uint64(len(order))
     one, least = np.uint64(1), np.uint64(least_side)
