@@ -70,8 +70,8 @@ def calls_of(
     columns: Ints, learning: Training, classifier: Classifier, new: Sequence[Prepared]
 ) -> list[Ints]:
     """Fit a classifier on these columns, and call each set of new samples as a panel would."""
-    genes, model = learning.samples.genes[columns].tolist(), learning.model(classifier, columns)
-    return [model.decide(samples.of(genes)).calls for samples in new]
+    model = learning.model(classifier, columns)
+    return [model.decide(samples.of(columns)).calls for samples in new]
 
 
 def agreement_table(

@@ -83,7 +83,9 @@ def contest(
     juries = [judges] if guides is None else [judges, guides]
     values = [jury.values for jury in juries]
     outcomes = {
-        name: [panel.model.decide(new.of(panel.genes)).calls for new in values]
+        name: [
+            panel.model.decide(new.of(new.genes.get_indexer(panel.genes))).calls for new in values
+        ]
         for name, panel in panels.items()
     }
     outcomes[RANDOM] = shrinker.random_calls(classifier, values, n_random, random_state)
