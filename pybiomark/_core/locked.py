@@ -32,7 +32,7 @@ IntMatrix = Annotated[Ints, _array_of("iu", np.int64, 2), _as_lists]
 class Locked(BaseModel):
     """Part of a panel file. Subclasses check in a `model_validator` that their fields agree."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def __eq__(self, other: object) -> bool:
         # Arrays compare element by element, so pydantic's own comparison cannot be used.

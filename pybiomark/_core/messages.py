@@ -19,7 +19,7 @@ class _ToStandardError(logging.Handler):
 
 logger = logging.getLogger("pybiomark")
 logger.addHandler(_ToStandardError())
-logger.setLevel(logging.INFO)
+logger.setLevel(logger.level or logging.INFO)
 logger.propagate = False
 
 

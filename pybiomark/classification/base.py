@@ -1,5 +1,6 @@
 """The scikit-learn face shared by all classifiers."""
 
+import copy
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
@@ -38,6 +39,17 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """Learn from samples by genes `X` and their labels `y`."""
         self.model_ = self._learn(*training_arrays(self, X, y))
         return self
+
+    def locked(self, x: Floats, y: Ints, n_jobs: int | None) -> LockedClassifier:
+        """The model that `fit` would learn, from values and codes that are known to be sound.
+
+        On a few genes, scikit-learn's checks and cloning take several times as long as the fit.
+        """
+        twin = copy.copy(self)
+        twin.classes_, twin.n_features_in_ = np.arange(y.max() + 1), x.shape[1]
+        if hasattr(twin, "n_jobs"):
+            twin.n_jobs = n_jobs
+        return twin._learn(x, y)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probability of each of `classes_`, for each sample."""

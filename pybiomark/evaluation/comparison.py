@@ -51,6 +51,7 @@ class Comparison:
     random_classifier: Classifier | None = None
     """With this, random panels are tried too, under the name `RANDOM`."""
     n_random: int = 10
+    """How many random panels each fold draws."""
     operating_point: OperatingPoint | None = None
     random_state: int | None = 0
     n_jobs: int | None = -1

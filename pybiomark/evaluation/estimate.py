@@ -32,8 +32,9 @@ def _picks(weights: Floats, is_right: Floats, y: Ints, sizes: Ints, units: Ints)
     recalls = _recalls(weights, is_right, y)
     scores, draws = np.nanmean(recalls, axis=0).round(12), np.arange(len(weights))
     best = scores.argmax(axis=1)
-    top = recalls[:, draws, best]
-    variance = np.nansum(np.abs(top * (1 - top)) / units[:, None], axis=0) / len(units) ** 2
+    # One more success and failure in each class keep a perfect score from seeming exact.
+    top = (recalls[:, draws, best] * units[:, None] + 1) / (units[:, None] + 2)
+    variance = np.nansum(top * (1 - top) / units[:, None], axis=0) / len(units) ** 2
     is_close = scores >= (scores[draws, best] - np.sqrt(variance))[:, None]
     return np.where(is_close, scores - 2 * sizes, -np.inf).argmax(axis=1)
 

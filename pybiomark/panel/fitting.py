@@ -118,11 +118,10 @@ class Training:
         return within_sample(x) if self.recipe.ratios else x
 
     def model(self, classifier: Classifier, columns: Ints) -> Model:
-        """Fit a clone of `classifier` on these columns."""
+        """Fit `classifier` on these columns."""
         x = self.model_input(self.samples.x, columns)
-        fitted = with_settings(classifier, n_jobs=self.n_jobs).fit(x, self.samples.labels)
         return Model(
-            classifier=fitted.model_,
+            classifier=classifier.locked(x, self.samples.labels, self.n_jobs),
             guard=Guard.learn(x),
             ratios=self.recipe.ratios,
             imputes=self.recipe.imputes,

@@ -11,6 +11,7 @@ from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.columns import Columns, matrix_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import counted, listed, one_of, say, warn
+from pybiomark.transforms.probes import site_names
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ class NewSamples:
                 f"A panel finds its genes by name, and {type(new).__name__} has no names. Give an "
                 "AnnData (as from pybiomark.read) or a DataFrame with a column for each gene."
             )
-        return cls(new.to_numpy(na_value=np.nan), new.columns.astype(str), new)
+        # Whole numbers cannot be asked for with NaN, even where none is missing.
+        matrix = new.to_numpy(na_value=np.nan) if new.isna().any(axis=None) else new.to_numpy()
+        return cls(matrix, new.columns.astype(str), new)
 
     @property
     def names(self) -> pd.Index:
@@ -62,13 +65,15 @@ class NewSamples:
         return x
 
     def _respelled(self, absent: pd.Index, wanted: pd.Index) -> pd.Index:
-        """The data's names, with the panel's spelling where only case or spaces differ."""
+        """The data's names, with the panel's spelling where only case, spaces or the suffix of
+        an EPIC v2 replicate differ."""
         spelling = {name.strip().casefold(): name for name in absent}
-        genes = self.genes.map(
-            lambda name: name if name in wanted else spelling.get(name.strip().casefold(), name)
+        genes = pd.Index(
+            name if name in wanted else spelling.get(site.strip().casefold(), name)
+            for name, site in zip(self.genes, site_names(self.genes), strict=True)
         )
         if (genes != self.genes).any():
-            say(f"Matched despite letter case: {listed(self.genes[genes != self.genes])}.")
+            say(f"Matched despite their spelling: {listed(self.genes[genes != self.genes])}.")
         return genes
 
     def _lacking(self, absent: pd.Index, wanted: pd.Index) -> str:

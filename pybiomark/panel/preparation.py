@@ -33,8 +33,8 @@ class Prepared:
 
     def of(self, genes: Sequence[str]) -> "Prepared":
         """The same samples, on these genes."""
-        index = pd.Index(genes)
-        columns = self.genes.get_indexer(index)
+        columns = np.array([self.genes.get_loc(gene) for gene in genes])
+        index = self.genes.take(columns)
         given = None if self.given is None else self.given[:, columns]
         values = self.values.take(columns, axis=1)
         return Prepared(index, values, self.gaps[:, columns], given, self.is_off_scale)

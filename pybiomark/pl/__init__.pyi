@@ -1,8 +1,6 @@
 from .agreement import agreement as agreement
 from .attractors import pathways as pathways
 from .attractors import synexpression as synexpression
-from .comparison import accuracy_curves as accuracy_curves
-from .comparison import importance_distributions as importance_distributions
 from .differential import volcano as volcano
 from .embedding import pca as pca
 from .ga_svm import ga_aggregation as ga_aggregation
@@ -15,9 +13,12 @@ from .garf import random_panels as random_panels
 from .gene_sets import enrichment as enrichment
 from .gene_sets import enrichment_sweep as enrichment_sweep
 from .gene_sets import panel_on_network as panel_on_network
+from .importance import importance_distributions as importance_distributions
 from .methylation import elimination as elimination
 from .methylation import measure_concordance as measure_concordance
 from .methylation import measure_errors as measure_errors
+from .networks import gene_network as gene_network
+from .networks import rank_changes as rank_changes
 from .panel_genes import heatmap as heatmap
 from .panel_genes import selection_frequency as selection_frequency
 from .performance import accuracy_by_size as accuracy_by_size

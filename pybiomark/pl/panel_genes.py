@@ -67,7 +67,7 @@ def heatmap(values: pd.DataFrame, labels: Sequence[Any], *, ax: Axes | None = No
     strip = to_rgba_array([style.colour(code) for code in codes[samples]])[None]
     ax.imshow(strip, aspect="auto", interpolation="none", extent=(-0.5, len(x) - 0.5, -0.8, -1.6))
     for code, name in enumerate(classes):
-        ax.scatter([], [], 40, style.colour(code), "s", label=style.plain(name))
+        ax.scatter([], [], 40, style.colour(code), marker="s", label=style.plain(name))
     names = ["class", *style.plain_all(values.columns[genes])]
     ax.set_yticks([-1.2, *range(len(genes))], names, fontsize="small")
     ax.set(xticks=[], xlim=(-0.5, len(x) - 0.5), ylim=(len(genes) - 0.5, -1.6))

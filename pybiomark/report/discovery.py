@@ -91,6 +91,15 @@ def _held_out(found: Findings) -> Section:
     )
 
 
+def _substitutes(table: pd.DataFrame) -> pd.DataFrame:
+    cells = [
+        f"{row.substitute} (r {row.correlation:.2f}, {-100 * row.cost:+z.1f} points)"
+        for row in table.itertuples()
+    ]
+    by_gene = pd.Series(cells, table["gene"], dtype=object).groupby("gene", sort=False)
+    return by_gene.agg("; ".join).to_frame("substitutes")
+
+
 def _stability(found: Findings) -> Section:
     return Section(
         "Other genes that would do",
@@ -101,10 +110,11 @@ def _stability(found: Findings) -> Section:
                 "differ though they do equally well.",
             ),
             Table(
-                found.tables["substitutes"],
-                "The genes most correlated with each panel gene, and the fall in cross-validated "
-                "balanced accuracy on swapping one in. Costs run high, as the panel's own genes "
-                "were chosen on these samples.",
+                _substitutes(found.tables["substitutes"]),
+                "The genes most correlated (r) with each panel gene, and the change in "
+                "cross-validated balanced accuracy on swapping one in. Losses run high, as the "
+                "panel's own genes were chosen on these samples; a few points are noise.",
+                rows=100,
             ),
         ],
     )

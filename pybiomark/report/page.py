@@ -31,7 +31,7 @@ def _cell(value: Any) -> str:
         number = float(value)
         if number.is_integer() and abs(number) > 1:
             return f"{number:,.0f}"
-        return f"{number:.3f}" if number == 0 or 0.001 <= abs(number) < 1000 else f"{number:.3g}"
+        return f"{number:z.3f}" if number == 0 or 0.001 <= abs(number) < 1000 else f"{number:.3g}"
     return str(value)
 
 

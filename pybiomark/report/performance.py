@@ -11,7 +11,9 @@ def with_intervals(table: pd.DataFrame) -> pd.DataFrame:
     shown = table.copy()
     for name in (name for name in table if f"{name}_low" in table):
         three = table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
-        shown[name] = ["" if pd.isna(v) else f"{v:.2f} ({a:.2f} to {b:.2f})" for v, a, b in three]
+        shown[name] = [
+            "" if pd.isna(v) else f"{v:z.2f} ({a:z.2f} to {b:z.2f})" for v, a, b in three
+        ]
         shown = shown.drop(columns=[f"{name}_low", f"{name}_high"])
     return shown.rename(columns=lambda name: name.replace("_", " "))
 

@@ -12,6 +12,7 @@ from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.panel import Panel
 
 _WORTH_MENTIONING = 0.01
+_MOST_CLASSES_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ class Findings:
 def verdict(found: Findings) -> list[str]:
     """Which genes, how well they will do, against which baselines, and what the audit found."""
     panel, estimate = found.panel, found.estimate
-    size, classes = counted(len(panel.genes), "gene"), listed(panel.classes, 6)
+    size, classes = counted(len(panel.genes), "gene"), f"the {len(panel.classes)} classes"
+    if len(panel.classes) <= _MOST_CLASSES_NAMED:
+        classes = f"{listed(panel.classes[:-1])} and {panel.classes[-1]}"
     if estimate.is_above_chance:
         lines = [f"A panel of {size} tells {classes} apart: {listed(panel.genes, 30)}."]
     else:

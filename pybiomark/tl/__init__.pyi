@@ -5,6 +5,8 @@ from .auditing import audit as audit
 from .centroid_calling import centroid_calls as centroid_calls
 from .comparing import Compared as Compared
 from .comparing import compare as compare
+from .concordant_genes import Concordance as Concordance
+from .concordant_genes import concordance as concordance
 from .differential_expression import differential as differential
 from .differential_result import Differential as Differential
 from .discovery import discover as discover
@@ -19,6 +21,8 @@ from .garf_result import GARFResult as GARFResult
 from .garf_search import garf as garf
 from .intragene import methylation as methylation
 from .intragene_result import Methylation as Methylation
+from .network_learning import network as network
+from .network_result import GeneNetwork as GeneNetwork
 from .outcomes import Survival as Survival
 from .outcomes import survival as survival
 from .panel_fitting import fit_panel as fit_panel

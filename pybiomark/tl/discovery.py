@@ -23,6 +23,7 @@ from pybiomark.tl.screening import audited, evaluation_folds, kept_together
 from pybiomark.tl.study import Study
 
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30)
+_RANDOM_PANELS = 60
 
 
 def discover(
@@ -119,6 +120,7 @@ def discover(
         methods if BASELINE in names else [*methods, baseline],
         tried,
         random_classifier=None if RANDOM in names else baseline.classifier,
+        n_random=-(-_RANDOM_PANELS // len(folds)),
         operating_point=point,
         random_state=random_state,
         n_jobs=n_jobs,

@@ -6,10 +6,10 @@ from pybiomark.cli import common
 
 
 def demo(out: common.Out = Path("demo-out"), seed: common.Seed = 0, jobs: common.Jobs = -1) -> None:
-    """Find a panel for BCR/ABL in the leukaemia cohort that comes with pybiomark."""
+    """Find a panel for BCR/ABL in the B-cell leukaemia cohort that comes with pybiomark."""
     import pybiomark as pb
 
     found = pb.tl.discover(
-        pb.datasets.leukaemia(), "class", n_genes=10, random_state=seed, n_jobs=jobs
+        pb.datasets.leukaemia(lineage="B"), "class", n_genes=10, random_state=seed, n_jobs=jobs
     )
     common.finish(found, out)

@@ -37,6 +37,9 @@ def discover(
     scale: common.ScaleName = None,
     genes_in: shared.GenesIn = None,
     cdf: shared.Cdf = None,
+    manifest: Annotated[
+        Path | None, typer.Option(help="An Illumina manifest, to choose among genes' methylation.")
+    ] = None,
     step: Annotated[
         Names, typer.Option(help="quantile, ranks, combat, standardise or methylation.")
     ] = None,
@@ -76,6 +79,9 @@ def discover(
     adata = pb.read(
         data if len(data) > 1 else data[0], samples=samples, scale=scale, genes_in=genes_in, cdf=cdf
     )
+    if manifest is not None:
+        pb.pp.annotate_probes(adata, manifest)
+        step = list(dict.fromkeys(["methylation", *(step or ())]))
     found = pb.tl.discover(
         adata,
         label,

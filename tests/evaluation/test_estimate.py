@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from pybiomark.evaluation.estimate import pick_and_estimate
+from pybiomark.evaluation.stability import stability
+
+Y = np.arange(100) % 2
+
+
+def wrong_on(n_samples):
+    return np.where(np.arange(100) < n_samples, 1 - Y, Y)[None]
+
+
+def test_the_best_of_many_guesses_is_estimated_at_chance():
+    rng = np.random.default_rng(0)
+    naive, corrected = [], []
+    for _ in range(20):
+        calls = list(rng.integers(0, 2, (40, 1, 100)))
+        winner, estimate = pick_and_estimate(calls, [5] * 40, Y)
+        naive.append((calls[winner] == Y).mean())
+        corrected.append(estimate.balanced_accuracy)
+    assert np.mean(naive) > 0.59
+    assert np.mean(corrected) == pytest.approx(0.5, abs=0.025)
+
+
+def test_the_smallest_panel_within_one_standard_error_wins():
+    # The best is 90% right, with a standard error of 3 points.
+    calls = [wrong_on(20), wrong_on(14), wrong_on(12), wrong_on(10)]
+    assert pick_and_estimate(calls, [1, 2, 5, 10], Y)[0] == 2
+
+
+def test_no_errors_still_leave_doubt():
+    estimate = pick_and_estimate([Y[None, :12]], [3], Y[:12])[1]
+    assert (estimate.balanced_accuracy, estimate.high) == (1, 1)
+    assert estimate.low == pytest.approx(0.7575, abs=1e-3)
+
+
+def test_groups_and_uneven_cohorts_widen_the_interval():
+    def width(**known):
+        estimate = pick_and_estimate([wrong_on(20)], [3], Y, **known)[1]
+        return estimate.high - estimate.low
+
+    assert width(groups=np.arange(100) // 10 * 2 + Y) > 1.7 * width()
+    assert width(cohort=np.arange(100) // 25) > 1.7 * width()
+
+
+def test_stability_follows_its_definition():
+    rng = np.random.default_rng(1)
+    chosen = rng.random((12, 30)) < np.linspace(0.9, 0, 30) ** 3
+    p, k = chosen.mean(axis=0), chosen.sum(axis=1)
+    by_lot = k.mean() / 30 * (1 - k.mean() / 30)
+    value = 1 - chosen.var(axis=0, ddof=1).mean() / by_lot
+    size_terms = 2 * k * k.mean() / 900 - k / 30 - k.mean() / 30 + 1
+    u = ((chosen * p).mean(axis=1) - k * k.mean() / 900 + value / 2 * size_terms) / by_lot
+    half = 1.959964 * np.sqrt(4 / 144 * ((u - u.mean()) ** 2).sum())
+    found = stability([[f"g{i}" for i in np.flatnonzero(row)] for row in chosen], 30)
+    np.testing.assert_allclose(found, [value, value - half, value + half])
+    assert stability([["a", "b"]] * 5, 30).value == 1

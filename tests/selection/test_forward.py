@@ -1,0 +1,79 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_selection import f_classif
+
+from pybiomark.classification import ShrunkenLDA
+from pybiomark.classification.lda import residual_weights
+from pybiomark.selection import ForwardSelector, FTestSelector
+from pybiomark.selection.forward import _Discriminants
+from tests.support import simulate
+
+
+def arrays(**options):
+    adata = simulate(**options)
+    return adata.X, np.unique(adata.obs["class"], return_inverse=True)[1]
+
+
+def test_f_matches_scikit_learn_and_a_constant_gene_scores_zero():
+    x, y = arrays(n_classes=3)
+    expected = f_classif(x, y)[0]
+    x[:, -1] = 0.1
+    scores = FTestSelector().fit(x, y).scores_
+    np.testing.assert_allclose(scores[:-1], expected[:-1])
+    assert scores[-1] == 0
+
+
+def test_cholesky_updates_give_the_errors_of_solving_each_set():
+    x, y = arrays(n_samples=40, n_genes=8, n_classes=3)
+    weights = np.random.default_rng(0).exponential(size=(1, 40))
+    model = _Discriminants(x, y, weights, 0.7, 0.1)
+    model.add(2)
+    model.add(5)
+    means = np.array([np.average(x[y == c], axis=0, weights=weights[0, y == c]) for c in range(3)])
+    within = weights[0] / (np.bincount(y, weights[0]) / np.bincount(y))[y] * residual_weights(y)
+    full = (x - means[y]).T * within @ (x - means[y])
+    covariance = 0.3 * full + np.diag(0.7 * full.diagonal() + 0.1)
+    for gene in (0, 1, 7):
+        s = [2, 5, gene]
+        gaps = [means[a, s] - means[b, s] for a, b in combinations(range(3), 2)]
+        distances = [gap @ np.linalg.solve(covariance[np.ix_(s, s)], gap) for gap in gaps]
+        assert model.errors()[gene] == pytest.approx(norm.sf(0.4 * np.sqrt(distances)).sum())
+
+
+def test_every_class_gets_a_marker_where_the_f_test_takes_one_class_s():
+    x, y = arrays(n_samples=120, n_genes=1000, n_classes=4, n_informative=4, effect=2.5)
+    x[y == 0, 4:800] += 5
+    assert not set(FTestSelector(n_genes=4).fit(x, y).subset(4)) & {1, 2, 3}
+    assert len(set(ForwardSelector(n_genes=4).fit(x, y).subset(4)) & {1, 2, 3}) >= 2
+
+
+def test_a_smaller_panel_is_the_start_of_a_larger():
+    x, y = arrays(effect=1)
+    small, large = (ForwardSelector(n_genes=k).fit(x, y) for k in (3, 12))
+    assert small.subset(3).tolist() == large.subset(3).tolist()
+
+
+def test_a_ratio_panel_pairs_genes_that_move_apart():
+    x, y = arrays(n_informative=0)
+    x[y == 1, :10] += 3
+    x[y == 1, 10] -= 1.5
+    assert 10 not in ForwardSelector(n_genes=2).fit(x, y).subset(2)
+    assert 10 in ForwardSelector(n_genes=2, ratios=True).fit(x, y).subset(2)
+
+
+def test_without_outliers_or_shrinkage_lda_is_scikit_learn_s():
+    rng = np.random.default_rng(0)
+    y = np.arange(60) % 3
+    # Two-valued noise stays within the clipping bounds.
+    x = rng.choice([-1.0, 1.0], (60, 4)) + rng.normal(0, 0.3, (3, 4))[y]
+    ours = ShrunkenLDA(shrinkage=1e-7).fit(x, y)
+    x = x.clip(*ours.model_.bounds)
+    theirs = np.log(LinearDiscriminantAnalysis(solver="lsqr").fit(x, y).predict_proba(x))
+    scores = np.log(ours.predict_proba(x))
+    # scikit-learn divides the pooled squares by n, and we by n - 3.
+    expected = (theirs - theirs[:, :1]) * 57 / 60
+    np.testing.assert_allclose(scores - scores[:, :1], expected, atol=1e-5)
