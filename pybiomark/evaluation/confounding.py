@@ -10,6 +10,7 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.messages import warn
 
 _NOTABLE_ASSOCIATION = 0.3
+_NOTABLE_BATCH = 5
 _CHANCE = 0.01
 
 
@@ -42,8 +43,8 @@ def confounding_of(labels: Any, batches: Any) -> tuple[str, str] | None:
             f"\n{shown}"
         )
     strength, p = _association(table.to_numpy())
-    is_lopsided = is_held.sum(axis=1).min() < 2 or is_held.sum(axis=0).min() < 2
-    if p < _CHANCE and (strength >= _NOTABLE_ASSOCIATION or is_lopsided):
+    has_pure_batch = (table.sum(axis=1)[is_held.sum(axis=1) == 1] >= _NOTABLE_BATCH).any()
+    if has_pure_batch or (p < _CHANCE and strength >= _NOTABLE_ASSOCIATION):
         return "warning", (
             f"Class is partly confounded with batch (Cramér's V {strength:.2f}): batch effects "
             f"can pass for class differences, and removing them can remove those too.\n{shown}"

@@ -98,7 +98,8 @@ def _fitted(line: Line, rows: Rows, may_be_short: bool) -> str | None:
     """A row of another width than the header, made to fit; None for a comment or a footnote."""
     (number, text), width = line, len(rows.header)
     cells = cells_of(text, rows.separator)
-    if text.startswith(("#", "!")) or (" " in cells[0] and not any(cells[1:])):
+    is_prose = " " in cells[0] and not any(cells[1:]) and not may_be_short
+    if text.startswith(("#", "!", "```")) or is_prose:
         say(f"Skipped line {number} of {rows.source.name}, which is a remark: {text[:60]!r}")
         return None
     if len(cells) > width and not any(cells[width:]):

@@ -23,9 +23,14 @@ _ANNOTATION = (
     r"(?i)^(((gene|probe|probeset|transcript|feature|sample|patient|subject|clone|image|hgnc|ncbi"
     r"|entrez|entrez.?gene|ensembl|ensembl.?gene|hugo).?)?(id|ids|name|symbol|description|title)"
     r"|gene|probe|entrez|entrez.?gene|identifier|gi|chr|chrom|chromosome|start|end|strand|position"
-    r"|mapinfo|(gene.?|effective.?)?length|gweight|class|label|target|group|batch|cohort|age|sex)$"
+    r"|mapinfo|(gene.?|effective.?)?length|gweight|class|label|target|group|batch|cohort|age|sex"
+    r"|status|outcome|diagnosis|condition|response|subtype)$"
 )
-_NEARLY_NUMBER = r"^\s*[<>~=$€£(]*\s*[-+]?\d[\d.,' ]*[%*)]*\s*$|^#[A-Z/0]+[!?]$"
+ID_HEADING = re.compile(r"(?i)\D*(gene|probe|sample|patient|subject|symbol|name|feature|id)\D*")
+_NEARLY_NUMBER = (
+    r"(?i)^\s*([<>~=(]*\s*[-+]?\d[\d.,' ]*[%*)]*|#[a-z/0]+[!?]"
+    r"|undetermined|undet\.?|n\.?d\.?|no ?c[tq]|<? ?(lo[dq]|bdl)|failed)\s*$"
+)
 
 
 @dataclass(frozen=True)
@@ -120,10 +125,12 @@ def _id_column(texts: dict[int, pa.StringArray], header: list[str], decimal: str
         return filled[0] if other is None else other
     if not header[filled[0]] or is_annotation(header[filled[0]]):
         return filled[0]
-    # Under an unknown heading, whole numbers are ids unless names stand elsewhere.
+    # Other whole numbers may be counts; they are ids if their heading or their order says so.
     known = values[~np.isnan(values)]
-    is_whole = (known == np.round(known)).all() and (known > 0).all()
-    are_ids = is_whole and len(np.unique(known)) > 0.95 * len(known)
+    is_sorted = len(known) > 5 and (np.diff(known) > 0).all()
+    are_ids = (known == np.round(known)).all() and (
+        is_sorted or ID_HEADING.fullmatch(header[filled[0]])
+    )
     return filled[0] if are_ids and other is None else other
 
 

@@ -12,6 +12,9 @@ from anndata import AnnData
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note
 
+# HDF5 reads a slash in a name as a folder. The division slash looks the same.
+_STORED_SLASH = "\N{DIVISION SLASH}"
+
 
 @contextmanager
 def _quietly() -> Iterator[None]:
@@ -32,6 +35,8 @@ def read_h5ad(path: Path) -> AnnData:
         raise InputError(
             f"{path} is truncated, damaged or not an AnnData file ({error}). Copy it again."
         ) from error
+    for table in (adata.obs, adata.var):
+        table.rename(columns=lambda name: name.replace(_STORED_SLASH, "/"), inplace=True)
     if adata.X is None:
         layer = next((name for name in adata.layers if name is not None), None)
         if layer is None:
@@ -54,11 +59,10 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
         elif kind != "string" or column.isna().any():
             table[name] = pd.Categorical(column.astype(object).map(str, na_action="ignore"))
     for name in table.select_dtypes(include=["datetime", "datetimetz"]):
-        table[name] = pd.Categorical(table[name].map(str, na_action="ignore"))
+        table[name] = pd.Categorical(table[name].astype(str).mask(table[name].isna()))
     if table.index.name in table.columns:
         table = table.rename_axis(None)
-    # HDF5 reads a slash as a path.
-    return table.rename(columns=lambda name: name.replace("/", "_"))
+    return table.rename(columns=lambda name: name.replace("/", _STORED_SLASH))
 
 
 def write_h5ad(adata: AnnData, path: Path) -> None:

@@ -13,14 +13,13 @@ import pandas as pd
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note
 from pybiomark._core.messages import counted, listed
-from pybiomark.io.grid import Grid
+from pybiomark.io.grid import ID_HEADING, Grid
 from pybiomark.io.sample_sheet import SampleSheet
 
 if TYPE_CHECKING:
     from anndata import AnnData
 
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?|NA", re.IGNORECASE)
-_ID_HEADING = re.compile(r"\D*(gene|probe|sample|patient|subject|symbol|name|feature|id)\D*", re.I)
 _LABEL_HEADINGS = {"class", "label", "target", "diagnosis", "condition", "subtype", "group"}
 # Sums under a spreadsheet, and the tallies that HTSeq and STAR write beside their counts.
 _TALLIES = (
@@ -81,7 +80,7 @@ def _refuse_numbers_as_header(grid: Grid) -> None:
         return
     corner = grid.rows.index.name
     are_ids = all(map(str.isdigit, names)) and names.is_unique
-    if not are_ids or (corner is not None and not _ID_HEADING.fullmatch(corner)):
+    if not are_ids or (corner is not None and not ID_HEADING.fullmatch(corner)):
         raise InputError(
             f"{grid.source} seems to have no header: its first row holds {listed(names, 3)}. Add "
             "a row of names or, if these are names, call the first column 'gene' or 'sample'."
@@ -90,16 +89,17 @@ def _refuse_numbers_as_header(grid: Grid) -> None:
 
 def _guess(grid: Grid) -> tuple[str, str]:
     labels = [name for name in grid.rows if name.casefold() in _LABEL_HEADINGS]
-    if not _has_names(grid.rows):
-        return "columns", "the rows have no names"
-    if labels and len(grid.rows) < len(grid.columns):
+    if labels and (len(grid.rows) < len(grid.columns) or not _has_names(grid.rows)):
         return "columns", f"the column {labels[0]!r} suggests"
     return "rows", 'is usual; if they are not, give a sample sheet or genes_in="columns"'
 
 
 def _genes_in_rows(grid: Grid) -> tuple[Any, pd.DataFrame, pd.DataFrame]:
     if not _has_names(grid.rows):
-        raise InputError(f"{grid.source} has no gene names. Put them in its first column.")
+        raise InputError(
+            f"{grid.source} has no gene names. Put them in a first column called 'gene' or, "
+            'if the columns are the genes, say so: genes_in="columns".'
+        )
     return grid.values.T, grid.columns, grid.rows
 
 
@@ -155,8 +155,8 @@ def oriented(
             _refuse_numbers_as_header(grid)
         genes_in, reason = found or _guess(grid)
         remarks.append(f"Genes are the {genes_in} of {grid.source.name}, as {reason}.")
-        if len(grid.rows.columns):
-            remarks.append(f"Kept as annotation, not as values: {listed(grid.rows.columns)}.")
+    if len(grid.rows.columns):
+        remarks.append(f"Kept as annotation, not as values: {listed(grid.rows.columns)}.")
     parts = _genes_in_rows(grid) if genes_in == "rows" else _genes_in_columns(grid, sheet)
     adata = assembled(*parts)
     for remark in remarks:

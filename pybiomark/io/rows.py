@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from pybiomark._core.errors import InputError
 from pybiomark.io.text import Line, Lines, kind_of, numbered_lines, suffix_of
 
@@ -104,27 +106,31 @@ def _previewed_rows(preview: list[Line], separator: str, source: Path) -> list[L
     return rows
 
 
+def _agreement(counts: list[int]) -> int:
+    """How many lines have the commonest number of some separator; 0 if it is too rare to be one."""
+    if not any(counts) or (2 * np.count_nonzero(counts) < len(counts) and counts[-1] == 0):
+        return 0
+    return Counter(filter(None, counts)).most_common(1)[0][1]
+
+
 def _separator(preview: list[Line], source: Path) -> str:
     """The separator that gives the most lines the same number of cells."""
     lines = [line for line in preview if not line[1].startswith("#")] or preview
 
-    def agreement(separator: str) -> int:
+    def counts_of(separator: str) -> list[int]:
         if not any(separator in text for _, text in lines):
-            return 0
-        counts = [row.count(separator) for _, row in _previewed_rows(lines, separator, source)]
-        if 2 * sum(map(bool, counts)) < len(counts) and counts[-1] == 0:
-            return 0
-        usual, times = Counter(filter(None, counts)).most_common(1)[0] if any(counts) else (0, 0)
-        # Decimal commas agree as well as the separator beside them, but for the header.
-        return times + (times > 0 and usual - 1 in counts[:1] and separator != ",")
+            return []
+        return [row.count(separator) for _, row in _previewed_rows(lines, separator, source)]
 
-    scores = {separator: agreement(separator) for separator in "\t;,"}
-    if 2 * scores["\t"] > max(scores.values()):
-        return "\t"
+    # The order settles ties: commas are also found in decimals, and semicolons in lists.
+    counts = {separator: counts_of(separator) for separator in "\t;,"}
+    scores = {separator: _agreement(found) for separator, found in counts.items()}
     best = max(scores, key=scores.__getitem__)
-    if scores[best] == 0 and suffix_of(source) != ".csv" and agreement(" ") >= 0.8 * len(lines):
-        return " "
-    return best
+    if scores[best] == 0 and suffix_of(source) != ".csv":
+        return " " if _agreement(counts_of(" ")) >= max(2, 0.7 * len(lines)) else best
+    # Tabs are seldom anything else, so they win even where rows are ragged.
+    is_even = scores[best] == len(counts[best])
+    return "\t" if not is_even and 2 * scores["\t"] > scores[best] else best
 
 
 def _extent(cells: list[str]) -> int:
@@ -153,7 +159,8 @@ def _header_position(table: list[list[str]], numbers: list[int]) -> tuple[int, b
             continue
         is_set_apart = cells[0].startswith("#") or numbers[row + 1] > numbers[row] + 1
         is_narrower = extents[row] < extents[row + 1]
-        if (is_set_apart or is_narrower) and _could_be_header(table, row + 1):
+        has_gaps = "" in cells[1 : extents[row]] and "" not in table[row + 1][1 : extents[row]]
+        if (is_set_apart or is_narrower or has_gaps) and _could_be_header(table, row + 1):
             continue
         if is_narrower and is_set_apart and extents[row] == 1:
             continue

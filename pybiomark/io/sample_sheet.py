@@ -83,7 +83,7 @@ class SampleSheet:
 
     def mismatch(self, source: object, names: Sequence[str]) -> InputError:
         """The error for a file that shares no id with the sheet."""
-        ids = next(iter(self.candidates.values()))
+        ids = list(filter(None, next(iter(self.candidates.values())))) or ["none"]
         return InputError(
             f"The sample ids do not match: {self.name} has {listed(ids, 3)}, but {source} has "
             f"{listed(names, 3)}. Give the sheet a header, and a column with the same ids."

@@ -85,10 +85,10 @@ def _samples(entities: dict[str, list[_Entity]], path: Path) -> AnnData:
     samples = [sample for sample in entities["sample"] if sample.table is not None]
     if not samples:
         raise no_values(path, entities["series"][0].fields if entities["series"] else {})
-    present = {sample.name for sample in entities["sample"]}
-    for series in entities["series"]:
-        if absent := [name for name in series.fields["sample_id"] if name not in present]:
-            raise truncated(path, f"it lacks the samples {listed(absent, 3)}")
+    promised = [name for series in entities["series"] for name in series.fields["sample_id"]]
+    whole = {s.name for s in entities["sample"] if s.table or s.fields["data_row_count"] == ["0"]}
+    if absent := sorted({*promised, *(sample.name for sample in entities["sample"])} - whole):
+        raise truncated(path, f"it lacks the values of {listed(absent, 3)}")
     platforms = sorted({name for sample in samples for name in sample.fields["platform_id"]})
     if len(platforms) > 1:
         raise InputError(

@@ -1,0 +1,77 @@
+import anndata
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+
+import pybiomark as pb
+from pybiomark._core.errors import InputError
+from pybiomark._core.history import notes_of
+from tests.files import MATRIX, assert_values, saved
+from tests.support import simulate
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.CSV", "a.txt.gz"])
+def test_tables_read_back_exactly(tmp_path, name):
+    adata = simulate(6, 8)
+    adata.X[1, 2] = np.nan
+    adata.var_names = [*adata.var_names[:-1], 'odd, "name"']
+    adata.var["symbol"] = list("abcdefgh")
+    path = pb.write(adata, tmp_path / name)
+    (sheet,), (genes,) = tmp_path.glob("a.samples.*"), tmp_path.glob("a.genes.*")
+    back = pb.read(path, samples=sheet, annotation=genes)
+    assert_values(back, adata.to_df())
+    assert list(back.obs["class"]) == list(adata.obs["class"])
+    assert list(back.var["symbol"]) == list("abcdefgh")
+
+
+def test_sparse_counts_and_formula_like_names(tmp_path):
+    adata = anndata.AnnData(scipy.sparse.csr_matrix([[0, 12], [3, 0]]))
+    adata.obs_names, adata.var_names = ["=1+1", "b"], ["@g", "h"]
+    assert pb.write(adata, tmp_path / "a.csv").read_text() == "gene,'=1+1,b\n'@g,0,3\nh,12,0\n"
+
+
+def test_h5ad_takes_any_column_and_leaves_the_data_alone(tmp_path):
+    adata = simulate(3, 6)
+    adata.obs["CR/PR"] = ["x", None, "y"]
+    adata.obs["empty"] = [None] * 3
+    adata.obs["flag"] = [True, None, False]
+    adata.obs["mixed"] = [1, "a", 2.5]
+    adata.obs["when"] = pd.to_datetime(["2024-01-02", None, "2024-03-04"])
+    adata.layers["twice"] = adata.X * 2
+    before = adata.obs.copy()
+    back = pb.read(pb.write(adata, tmp_path / "a.h5ad"))
+    pd.testing.assert_frame_equal(adata.obs, before)
+    assert back.obs.astype(object).where(back.obs.notna(), "?").to_dict("list") == {
+        "class": ["A", "B", "A"],
+        "CR/PR": ["x", "?", "y"],
+        "empty": ["?"] * 3,
+        "flag": [True, "?", False],
+        "mixed": ["1", "a", "2.5"],
+        "when": ["2024-01-02", "?", "2024-03-04"],
+    }
+    np.testing.assert_array_equal(back.layers["twice"], adata.X * 2)
+
+
+def test_a_stated_scale_and_the_notes_survive_once(tmp_path):
+    first = pb.read(saved(tmp_path, MATRIX.replace("MYC", "TP53")), scale="linear")
+    second = pb.read(pb.write(first, tmp_path / "a.h5ad"))
+    assert second.uns["pybiomark"]["scale"] == "linear"
+    assert len(notes_of(second)) == len(notes_of(first))
+
+
+def test_a_recorded_scale_is_dropped_once_the_values_have_changed(tmp_path):
+    adata = pb.read(saved(tmp_path, "gene,a,b\nA,120.5,9000.5\nB,300.5,75.5\n"))
+    adata.X = np.log2(adata.X)
+    assert pb.read(pb.write(adata, tmp_path / "a.h5ad")).uns["pybiomark"]["scale"] == "log"
+
+
+def test_a_failed_write_leaves_the_earlier_file_whole(tmp_path):
+    adata = simulate(4, 6)
+    earlier = pb.write(adata, tmp_path / "a.h5ad").read_bytes()
+    adata.uns["model"] = object()
+    with pytest.raises(InputError, match="model"):
+        pb.write(adata, tmp_path / "a.h5ad")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [earlier]
+    with pytest.raises(InputError, match="which format"):
+        pb.write(adata, tmp_path / "a.xlsx")
