@@ -26,6 +26,7 @@ from pybiomark.selection.subset_fitness import (
 
 _FINALISTS_PER_SURVIVOR = 5
 _LEAST_FINALISTS = 20
+_SMALL_FOREST = 500
 
 
 @dataclass(frozen=True)
@@ -142,8 +143,9 @@ class GARFSelector(Selector):
         own = slice(None) if training is None else folds[0].train
         self.pool_ = candidates(x[own], y[own], self.n_candidates, 2 * size)
         fitness = SubsetFitness(x[:, self.pool_], y, folds, balanced=self.balanced)
-        # Whole runs are the cheaper unit of work, if they keep all workers busy.
-        shares_runs = n_runs % worker_count(self.n_jobs) == 0
+        # A generation of small forests is too short to share, so workers take whole runs.
+        is_light = whole_number(self.n_estimators, "n_estimators") <= _SMALL_FOREST
+        shares_runs = is_light and n_runs % worker_count(self.n_jobs) == 0
         runs = run_jobs(
             self._run, seeds, fitness, size, n_jobs=self.n_jobs if shares_runs else 1, label="GARF"
         )

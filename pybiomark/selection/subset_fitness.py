@@ -11,6 +11,7 @@ from pybiomark.classification.grower import Grower, error_rates
 from pybiomark.resampling.folds import Fold, assign_folds
 
 _INTERNAL_FOLDS = 3
+_MANY_UNITS = 40
 _TREES_PER_UNIT = 5000
 _CALLS_PER_UNIT = 200_000
 
@@ -89,7 +90,8 @@ class SubsetFitness:
         """For each row of `subsets`, its accuracy and the true classes' mean share of the votes."""
         step = max(1, min(_TREES_PER_UNIT // n_trees, _CALLS_PER_UNIT // len(self._labels)))
         units = [(subsets[i : i + step], seeds[i : i + step]) for i in range(0, len(subsets), step)]
-        return np.concatenate(run_jobs(self._of_unit, units, n_trees, n_jobs=n_jobs))
+        label = "Forests" if len(units) > _MANY_UNITS else None
+        return np.concatenate(run_jobs(self._of_unit, units, n_trees, n_jobs=n_jobs, label=label))
 
     def _of_unit(self, unit: tuple[Ints, Ints], n_trees: int) -> Floats:
         (subsets, seeds), y = unit, self._labels

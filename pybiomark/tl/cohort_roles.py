@@ -43,7 +43,7 @@ class Roles:
         final_codes = [_code_of(name, study) for name in named]
         if asked in final_codes:
             raise InputError(f"{training} is both the training cohort and final. Choose one role.")
-        study = replace(study, groups=kept_together(study, audited(study, recipe)[1]))
+        study = replace(study, groups=kept_together(study, audited(study, recipe).duplicates))
         if quarter_seed is None:
             split = _split_by_cohort(study, final_codes)
         else:

@@ -8,12 +8,12 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.messages import counted, listed
-from pybiomark.evaluation.estimate import Estimate
+from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.panel import Panel
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.tl.result import Result
 
-ALL_FINAL = "(all final)"
+ALL_FINAL = "(all)"
 _SHOWN = {
     "samples": "samples",
     "balanced_accuracy": "balanced accuracy",
@@ -21,8 +21,8 @@ _SHOWN = {
     "balanced_accuracy_high": "high",
     "accuracy": "accuracy",
     "no_call": "no call",
-    "random_mean": "random panels, mean",
-    "random_best": "random panels, best",
+    "random_mean": "random mean",
+    "random_best": "random best",
 }
 
 

@@ -1,7 +1,5 @@
 """Crisman et al. (2016): train on one cohort, search on others, and test on the rest."""
 
-from dataclasses import asdict
-
 import numpy as np
 import pandas as pd
 from anndata import AnnData
@@ -12,7 +10,7 @@ from pybiomark._core.messages import listed, whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.forest import RandomForest
-from pybiomark.evaluation.estimate import Estimate
+from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.fitting import Training
 from pybiomark.panel.methods import Method
 from pybiomark.panel.model import Decision
@@ -147,7 +145,7 @@ def garf(
         None,
         None,
         random_state=random_state,
-        estimate=asdict(estimate),
+        estimate=estimate,
         n_candidates=len(open_columns),
     )
     names = samples.genes[open_columns]
@@ -171,8 +169,7 @@ def garf(
 
 
 def _decide(columns: Ints, trained: Training, forest: Classifier, final: Prepared) -> Decision:
-    genes = trained.samples.genes[columns].tolist()
-    return trained.model(forest, columns).decide(final.of(genes))
+    return trained.model(forest, columns).decide(final.of(columns))
 
 
 def _evaluation(roles: Roles, decision: Decision, by_lot: list[Decision]) -> pd.DataFrame:

@@ -42,7 +42,7 @@ def test_nothing_of_the_final_cohorts_or_the_genes_order_reaches_the_panel():
     changed.obs.loc[changed.obs_names[100:], "class"] = ["B", "A"] * 40
     first, second = (
         pb.tl.garf(data, "class", steps="standardise", **ROLES, **LIGHT).panel.model_dump_json(
-            exclude={"provenance"}
+            exclude={"estimate"}
         )
         for data in (adata, changed)
     )
