@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pybiomark._core.arrays import Bools, Floats, Ints
-from pybiomark._kernels.jit import inlined, kernel
+from pybiomark._kernels.jit import inlined, lean_kernel
 from pybiomark._kernels.svm_gram import fill_gram
 from pybiomark._kernels.svm_lanes import (
     WIDTH,
@@ -199,7 +199,7 @@ def _vote(problem: Problem, scratch: Scratch, fold: int, start: int, stop: int) 
                     votes[i, second] += not is_first
 
 
-@kernel
+@lean_kernel
 def cross_validated_loss(problem: Problem, scratch: Scratch, genes: Ints, hopeless: int) -> int:
     """The penalties of all wrong calls; any sum of at least `hopeless`, once that is reached."""
     fill_gram(problem.x, genes, scratch.gram)

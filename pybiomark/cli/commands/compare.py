@@ -1,0 +1,62 @@
+"""`pybiomark compare`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from pybiomark.cli import common
+from pybiomark.cli import panel_options as shared
+
+Names = list[str] | None
+
+
+def compare(
+    data: common.Data,
+    label: common.Label,
+    out: common.Out,
+    samples: common.SampleSheet = None,
+    selector: Annotated[
+        Names, typer.Option(help="Repeat for several. Default: ga_svm, info_gain and forest.")
+    ] = None,
+    classifier: Annotated[
+        Names, typer.Option(help="Repeat for several. Default: svm_rbf, svm_linear and forest.")
+    ] = None,
+    sizes: Annotated[
+        str | None, typer.Option(help="Numbers of genes, such as 1000,5000,all. Default: 1 to 50.")
+    ] = None,
+    candidates: Annotated[
+        int | None, typer.Option(min=1, help="Filter to this many genes by fold change first.")
+    ] = None,
+    cohort: common.Cohort = None,
+    groups: shared.Groups = None,
+    layer: common.Layer = None,
+    scale: common.ScaleName = None,
+    genes_in: shared.GenesIn = None,
+    folds: Annotated[int, typer.Option(min=2, help="Folds of each repeat.")] = 3,
+    repeats: Annotated[int, typer.Option(min=1, help="Repeats of the cross-validation.")] = 1,
+    seed: common.Seed = 0,
+    jobs: common.Jobs = -1,
+) -> None:
+    """Score every selector with every classifier at every panel size."""
+    import pybiomark as pb
+
+    asked: dict[str, Any] = {
+        "selectors": selector,
+        "classifiers": classifier,
+        "sizes": (sizes or "").replace(",", " ").split(),
+    }
+    found = pb.tl.compare(
+        pb.read(data, samples=samples, scale=scale, genes_in=genes_in),
+        label,
+        **{name: value for name, value in asked.items() if value},
+        n_candidates=candidates,
+        cohort=cohort,
+        groups=groups,
+        layer=layer,
+        scale=scale,
+        n_folds=folds,
+        n_repeats=repeats,
+        random_state=seed,
+        n_jobs=jobs,
+    )
+    common.finish(found, out)
