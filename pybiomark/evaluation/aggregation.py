@@ -28,8 +28,7 @@ def _one_fold(
 
     def calls(chosen: Ints) -> Ints:
         columns = training.candidates[chosen]
-        genes = training.samples.genes[columns].tolist()
-        return training.model(classifier, columns).decide(prepared.of(genes)).calls
+        return training.model(classifier, columns).decide(prepared.of(columns)).calls
 
     commonest = {size: calls(fitted.subset(size)) for size in set(map(len, fitted.sets_))}
     return [(len(best), calls(best), commonest[len(best)]) for best in fitted.sets_]

@@ -64,7 +64,18 @@ def test_bad_options_are_named(option, cause):
 
 def test_the_command_writes_tables_and_a_report(tmp_path):
     simulate(n_classes=3).write_h5ad(tmp_path / "data.h5ad")
-    options = "--label class --selector f_test --classifier lda --sizes 3,all --jobs 1".split()
+    options = [
+        "--label",
+        "class",
+        "--selector",
+        "f_test",
+        "--classifier",
+        "lda",
+        "--sizes",
+        "3,all",
+        "--jobs",
+        "1",
+    ]
     done = CliRunner().invoke(
         app, ["compare", str(tmp_path / "data.h5ad"), "--out", str(tmp_path), *options]
     )

@@ -59,7 +59,18 @@ def test_bad_options_are_named(option, cause):
 
 def test_the_command_writes_tables_and_a_report(tmp_path):
     simulate(30, 40, n_classes=3).write_h5ad(tmp_path / "data.h5ad")
-    options = "--label class --runs 4 --fold-runs 1 --max-size 3 --jobs 1".split()
+    options = [
+        "--label",
+        "class",
+        "--runs",
+        "4",
+        "--fold-runs",
+        "1",
+        "--max-size",
+        "3",
+        "--jobs",
+        "1",
+    ]
     done = CliRunner().invoke(
         app, ["ga-svm", str(tmp_path / "data.h5ad"), "--out", str(tmp_path), *options]
     )
