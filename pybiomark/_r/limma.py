@@ -42,8 +42,7 @@ def moderated_test(
     is_counts: bool = False,
     trend: bool = False,
     robust: bool = False,
-    correlation_genes: int | None = None,
-    quiet: bool = False,
+    for_ranking: bool = False,
 ) -> LimmaFit:
     """`lmFit`, `contrasts.fit` and `eBayes`.
 
@@ -56,12 +55,12 @@ def moderated_test(
         is_counts: Run edgeR's `filterByExpr` and TMM, and then `voom`, first.
         trend: Let the prior variance depend on the mean.
         robust: Keep outlying variances from shaping the prior.
-        correlation_genes: Estimate the correlation within blocks from only so many genes.
-        quiet: Drop limma's warnings.
+        for_ranking: Drop limma's warnings, and estimate the correlation within blocks from at
+            most 200 genes and 60 samples.
     """
     return LimmaFit(
         **call(
-            "limma_quiet_test" if quiet else "limma_test",
+            "limma_ranking_test" if for_ranking else "limma_test",
             values=x.T,
             design=design,
             contrasts=contrasts,
@@ -70,7 +69,6 @@ def moderated_test(
             is_counts=is_counts,
             trend=trend,
             robust=robust,
-            correlation_genes=correlation_genes,
         )
     )
 

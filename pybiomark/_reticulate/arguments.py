@@ -1,7 +1,7 @@
 """R's arguments in the form that a Python function expects, read from its annotations.
 
 R has no scalars and seldom writes integers, so `10` and `"TP53"` are ambiguous on their own.
-`r_scripts/R/python.R` marks experiments, panels, matrices and named vectors with the keys used here.
+`r_scripts/R/python.R` marks what is more than a vector or a list, with the keys used here.
 """
 
 import inspect

@@ -23,7 +23,7 @@ def for_r(value: Any) -> Any:
     if isinstance(value, AnnData):
         return {"__experiment__": to_parts(value)}
     if isinstance(value, Panel):
-        shown = ("genes", "required_genes", "classes", "scale", "provenance")
+        shown = ("genes", "required_genes", "classes", "scale", "estimate", "provenance")
         fields = {name: for_r(getattr(value, name)) for name in shown}
         return {"__panel__": fields, "json": value.to_json(), "summary": str(value)}
     if isinstance(value, Result):

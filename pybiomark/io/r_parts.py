@@ -13,8 +13,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from pybiomark._core.history import history
-from pybiomark._core.messages import listed, one_of, say, warn
+from pybiomark._core.messages import listed, one_of, warn
 from pybiomark.io.r_columns import (
     Hint,
     free_name,
@@ -25,7 +24,6 @@ from pybiomark.io.r_columns import (
     split_table,
 )
 from pybiomark.io.r_metadata import flattened, restored
-from pybiomark.transforms.scale import detect_scale
 
 Parts = dict[str, Any]
 
@@ -47,7 +45,6 @@ def to_parts(adata: AnnData) -> Parts:
     if adata.X is not None:
         layout["X"] = free_name(str(adata.uns.get("X_name", "X")), matrices)
         matrices = {layout["X"]: _matrix(adata.X)} | matrices
-        layout["scale"] = _apparent_scale(adata)
     layout["assays"] = {name: matrix_hint(matrix) for name, matrix in matrices.items()}
     parts: Parts = {"assays": {name: matrix.T for name, matrix in matrices.items()}}
     for axis, (names, annotation) in _AXES.items():
@@ -64,11 +61,6 @@ def to_parts(adata: AnnData) -> Parts:
 
 def _matrix(values: Any) -> Any:
     return values if sparse.issparse(values) else np.asarray(values)
-
-
-def _apparent_scale(adata: AnnData) -> str | None:
-    is_needed = "scale" in history(adata) and adata.X.dtype.kind in "fiub" and adata.n_obs
-    return detect_scale(adata.X) if is_needed else None
 
 
 def _annotation(adata: AnnData, axis: str, lost: list[str]) -> tuple[dict[str, Any], Hint]:
@@ -127,8 +119,6 @@ def from_parts(parts: Parts, assay: str | None = None) -> AnnData:
         warnings.filterwarnings("ignore", ".* names are not unique")
         adata = AnnData(layers.pop(main, None), layers=layers, uns=uns, **slots)
         _restore_beyond_experiment(adata, own)
-    if main is not None and "scale" in history(adata):
-        _drop_stale_scale(adata, main, layout)
     return adata
 
 
@@ -138,13 +128,6 @@ def _main_assay(names: list[str], asked: str | None, layout: Hint) -> Any:
     if "X" in layout and (layout["X"] is None or layout["X"] in names):
         return layout["X"]
     return next(iter(names), None)
-
-
-def _drop_stale_scale(adata: AnnData, main: str, layout: Hint) -> None:
-    """The recorded scale is of the values as they left, and R users take logarithms in place."""
-    if layout and (main != layout["X"] or _apparent_scale(adata) != layout.get("scale")):
-        scale = adata.uns["pybiomark"].pop("scale")
-        say(f"These are no longer the values recorded as {scale}, so their scale is decided anew.")
 
 
 def _tables(columns: dict[str, Any], hint: Hint, index: pd.Index) -> tuple[pd.DataFrame, Any]:

@@ -25,8 +25,8 @@ An analysis returns a \link[=add_results]{result}, and a preparation a new
 \code{SummarizedExperiment}. \code{x} is never changed.
 }
 \examples{
-if (reticulate::py_module_available("pybiomark")) {
+if (reticulate::py_module_available("pybiomark")) withAutoprint({
   analyses()
   analyse(leukaemia(), "differential", "class")
-}
+})
 }

@@ -40,9 +40,9 @@ fit_panel(x, label, ...)
   \item{panel}{The panel.}
 }
 \examples{
-if (reticulate::py_module_available("pybiomark")) {
+if (reticulate::py_module_available("pybiomark")) withAutoprint({
   found <- discover(leukaemia(), "class", n_genes = 5, selector = "f_test")
   found$estimate
   found$panel$genes
-}
+})
 }

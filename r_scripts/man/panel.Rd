@@ -5,8 +5,9 @@
 \alias{save_panel}
 \title{Use, save and read a panel}
 \description{
-A panel is a list of \code{genes}, \code{required_genes}, \code{classes}, \code{scale} and
-\code{provenance}, which carries its fitted model with it. Its file is the same JSON file that
+A panel is a list of \code{genes}, \code{required_genes}, \code{classes}, \code{scale},
+\code{estimate} (from \code{discover}) and \code{provenance}, which
+carries its fitted model with it. Its file is the same JSON file that
 Python and the command line use. \code{saveRDS} keeps a panel whole too.
 }
 \usage{
@@ -33,10 +34,10 @@ read_panel(path)
 returns a panel, and \code{save_panel} its \code{path}, invisibly.
 }
 \examples{
-if (reticulate::py_module_available("pybiomark")) {
+if (reticulate::py_module_available("pybiomark")) withAutoprint({
   se <- leukaemia()
   panel <- fit_panel(se[, -(1:3)], "class", n_genes = 5, selector = "f_test")
   path <- save_panel(panel, tempfile(fileext = ".json"))
   predict(read_panel(path), se[, 1:3])
-}
+})
 }

@@ -19,9 +19,9 @@ leukaemia(...)
 }
 \value{A \code{SummarizedExperiment}.}
 \examples{
-if (reticulate::py_module_available("pybiomark")) {
+if (reticulate::py_module_available("pybiomark")) withAutoprint({
   path <- tempfile(fileext = ".csv")
   write.csv(SummarizedExperiment::assay(leukaemia())[1:20, 1:4], path)
   read_experiment(path)
-}
+})
 }

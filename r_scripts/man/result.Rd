@@ -36,10 +36,10 @@ be plotted or given to \code{save_results}.
 \code{folder}, both invisibly.
 }
 \examples{
-if (reticulate::py_module_available("pybiomark")) {
+if (reticulate::py_module_available("pybiomark")) withAutoprint({
   se <- leukaemia()
   found <- discover(se, "class", n_genes = 3, selector = "f_test")
   plot(found)
   SummarizedExperiment::rowData(add_results(se, found))
-}
+})
 }

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from benchmarks.peers import rscript
 from pybiomark._core.errors import InputError, PybiomarkWarning, RUnavailableError
-from pybiomark._core.history import history, remember
+from pybiomark._core.history import remember
 from pybiomark._r.bridge import call
 from pybiomark.io.bioconductor import (
     from_summarized_experiment,
@@ -20,6 +20,7 @@ from pybiomark.io.bioconductor import (
     to_summarized_experiment,
     write_rds,
 )
+from pybiomark.transforms.scale import detect_scale, recorded_scale
 from tests.support import shared, simulate
 
 pytestmark = pytest.mark.r
@@ -304,8 +305,8 @@ def test_edits_in_r_win_over_remembered_types(tmp_path):
     adata.obs["dose"], adata.obs["batch"] = np.arange(4, dtype=np.int8), [1, 1, 2, 2]
     adata.obsp["near"] = np.arange(16.0).reshape(4, 4)
     adata.raw = adata
-    remember(adata, scale="linear")
-    assert history(through_file(adata, tmp_path))["scale"] == "linear"
+    remember(adata, scale="linear", detected_scale="linear")
+    assert recorded_scale(through_file(adata, tmp_path), "linear") == "linear"
     edited = in_r(
         """x <- x[, c(3, 1)]; assay(x) <- log2(assay(x))
         x$dose <- x$dose + 0.5; x$batch <- as.character(x$batch); x""",
@@ -316,7 +317,7 @@ def test_edits_in_r_win_over_remembered_types(tmp_path):
     assert back.obs[["dose", "batch"]].to_numpy().tolist() == [[2.5, "2"], [0.5, "1"]]
     assert back.obsp["near"].tolist() == [[10, 8], [2, 0]]
     np.testing.assert_array_equal(back.raw.X, adata.X[[2, 0]])
-    assert "scale" not in history(back)
+    assert recorded_scale(back, detect_scale(back.X)) is None
 
 
 def test_odd_shapes_and_names_survive(tmp_path):

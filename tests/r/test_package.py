@@ -23,6 +23,7 @@ def run(tmp_path_factory):
     environment = os.environ | {
         "R_LIBS": os.pathsep.join([str(folder), str(Path(sys.prefix, "r-library"))]),
         "RETICULATE_PYTHON": sys.executable,
+        "_R_CHECK_TESTS_NLINES_": "0",
         # With no repository to ask, the check stays on this machine.
         "R_PROFILE_USER": str(folder / "profile.R"),
     }

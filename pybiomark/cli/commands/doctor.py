@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 
 R_PACKAGES = {
-    "SummarizedExperiment": "results.rds, and .rds files",
+    "SummarizedExperiment": "reading .rds files",
     "SingleCellExperiment": "single-cell .rds files",
     "Biobase": "ExpressionSet files",
     "Matrix": "sparse data in .rds files",

@@ -10,6 +10,7 @@ test_that("a discovery is made of R's own objects", {
   expect_s3_class(found$evaluation, "data.frame")
   expect_setequal(as.character(found$evaluation$selector), c("f_test", "random"))
   expect_identical(predict(found$panel, se)$call, se$class)
+  expect_identical(found$panel$estimate$low, found$estimate$low)
   expect_output(print(found), "Parts:.*evaluation")
 })
 
