@@ -46,7 +46,7 @@ def cut_and_convert(codes: NDArray[np.uint8], separator: int, ends: Ints, values
             return -1
         start, is_negative = at, codes[at] == _MINUS
         at += np.uint64(is_negative)
-        mantissa, first, decimals = 0, at, 0
+        mantissa, first, decimals = np.int64(0), at, np.int64(0)
         while np.uint8(codes[at] - _ZERO) < 10:
             mantissa = mantissa * 10 + (np.int64(codes[at]) - _ZERO)
             at += one

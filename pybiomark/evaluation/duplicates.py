@@ -91,7 +91,8 @@ def find_duplicates(x: Floats, cohort: Ints | None = None) -> Ints:
         cohort: Each sample's cohort code, so that copies are found despite batch effects.
     """
     x = compared_genes(x)
-    is_pair, across = _identical(x), np.empty((0, 2), dtype=np.int64)
+    is_pair = _identical(x)
+    across: Ints = np.empty((0, 2), dtype=np.int64)
     if x.shape[1] >= _FEWEST_GENES and len(x) >= 4:
         # Ranks are untouched by scaling, logarithms and quantile normalisation.
         ranks = rankdata(x, axis=1)

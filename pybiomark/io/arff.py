@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pybiomark._core.errors import InputError
-from pybiomark.io.grid import is_annotation, read_grid
+from pybiomark.io.grid import read_grid
+from pybiomark.io.layout import is_annotation
 from pybiomark.io.orientation import oriented
 from pybiomark.io.rows import Rows, joined
 from pybiomark.io.text import Line, truncated
@@ -35,7 +36,7 @@ def _words(text: str) -> list[str]:
 
 def _attributes(lines: Iterator[Line], path: Path) -> list[tuple[str, str]]:
     """Each attribute's name and type."""
-    attributes = []
+    attributes: list[tuple[str, str]] = []
     for number, line in lines:
         text = line.strip()
         if text.lower().startswith("@data") and attributes:

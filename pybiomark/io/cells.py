@@ -63,6 +63,7 @@ def _regular_block(numbers: range, data: bytes, rows: Rows, is_large: bool) -> B
     size, values = len(numbers) * width, None
     if size > len(data):
         return None
+    ends: Ints
     if is_large:
         from pybiomark._kernels.decimals import cut_and_convert
 

@@ -70,7 +70,7 @@ def report_flaws(adata: AnnData) -> None:
         per_sample, per_gene = np.bincount(rows, minlength=adata.n_obs), np.bincount(columns)
         text = (
             f"Missing: {counted(len(rows), 'value')} ({len(rows) / np.prod(adata.shape):.2%}), "
-            f"in {counted(np.count_nonzero(per_gene), 'gene')}."
+            f"in {counted(int(np.count_nonzero(per_gene)), 'gene')}."
         )
         if empty := int((per_gene == adata.n_obs).sum()):
             text += f" No value at all: {counted(empty, 'gene')}."

@@ -27,7 +27,7 @@ def positions_in(ids: Sequence[str], names: Sequence[str]) -> Ints:
     found = np.array([exact.get(name, -1) for name in names], dtype=np.int64)
     spare = exact.keys() - set(names)
     if spare and (found < 0).any():
-        keys = {int(row): _loose(names[row]) for row in np.flatnonzero(found < 0) if names[row]}
+        keys = {row: _loose(name) for row, name in enumerate(names) if name and name not in exact}
         loose = [(_loose(text), exact[text]) for text in spare]
         wanted, offered = Counter(keys.values()), Counter(key for key, _ in loose)
         sure = {key: position for key, position in loose if wanted[key] == offered[key] == 1}

@@ -13,7 +13,8 @@ import pandas as pd
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note
 from pybiomark._core.messages import counted, listed
-from pybiomark.io.grid import ID_HEADING, Grid
+from pybiomark.io.grid import Grid
+from pybiomark.io.layout import ID_HEADING
 from pybiomark.io.sample_sheet import SampleSheet
 
 if TYPE_CHECKING:

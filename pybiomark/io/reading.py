@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -23,7 +23,7 @@ from pybiomark.transforms.scale import checked_scale
 if TYPE_CHECKING:
     from anndata import AnnData
 
-Sheet = PathLike | pd.DataFrame
+Sheet: TypeAlias = PathLike | pd.DataFrame
 
 
 def read(

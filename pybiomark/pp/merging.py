@@ -107,9 +107,8 @@ def _losses(parts: dict[str, AnnData], shared: pd.Index) -> dict[str, pd.DataFra
         },
         index=pd.Index(list(parts), name="cohort"),
     )
-    genes = reduce(pd.Index.union, lost.values())
-    held = pd.DataFrame({name: genes.isin(own) for name, own in lost.items()}, index=genes)
-    return {"cohorts": cohorts, "lost": held.rename_axis(None)}
+    pairs = [(name, gene) for name, genes in lost.items() for gene in genes]
+    return {"cohorts": cohorts, "lost": pd.DataFrame(pairs, columns=["cohort", "gene"], dtype=str)}
 
 
 def _carry_history(merged: AnnData, parts: dict[str, AnnData]) -> None:
@@ -149,7 +148,7 @@ def merge(
 
     Returns:
         New data. `uns["merge"]["cohorts"]` counts each cohort's samples, genes and lost genes;
-        `uns["merge"]["lost"]` shows which cohorts had each lost gene.
+        `uns["merge"]["lost"]` lists them by `cohort` and `gene`.
     """
     parts = _named(cohorts)
     shared = _shared_genes(parts)

@@ -58,7 +58,11 @@ class AuditResult(Result):
         found: list[Any] = [messages or "None."]
         if {"class", "cohort"} <= set(self.samples):
             table = class_by_batch(self.samples["class"], self.samples["cohort"])
-            found.append(Table(table.rename_axis(columns=None), "Samples by cohort and class."))
+            found.append(
+                Table(
+                    table.rename_axis(index="cohort", columns=None), "Samples by cohort and class."
+                )
+            )
         isolated = self.samples.iloc[:, :-2].sort_values("isolation", ascending=False)
         caption = (
             "The most isolated samples. Isolation is the distance to the second-nearest sample, "
@@ -97,7 +101,7 @@ def audit(
     cohorts, batch = complete_categories(adata.obs, cohort, notes)
     var = adata.var[~adata.var_names.duplicated()].sort_index()
     x = Columns.find(adata.var_names, var.index).fetch(matrix, np.arange(adata.n_obs))
-    table = pd.DataFrame(index=adata.obs_names)
+    table = pd.DataFrame(index=adata.obs_names.rename("sample"))
     for column, names, codes in (("class", classes, y), ("cohort", cohorts, batch)):
         if codes is not None:
             table[column] = pd.Categorical.from_codes(codes, names)

@@ -22,10 +22,7 @@ def test_merge_keeps_shared_genes_by_name_and_reports_the_rest():
     expected = pd.concat([VALUES, other], join="inner")
     assert_values(merged, expected.set_axis(["s1_x", "s2", "s3", "s1_y", "t2"]))
     assert merged.obs.fillna("?").to_dict("list") == {"class": [*"abab?"], "cohort": [*"xxxyy"]}
-    assert merged.uns["merge"]["lost"].to_dict("index") == {
-        "EGFR": {"x": True, "y": False},
-        "KRAS": {"x": False, "y": True},
-    }
+    assert merged.uns["merge"]["lost"].to_numpy().tolist() == [["x", "EGFR"], ["y", "KRAS"]]
     assert "Genes lost: x 1, y 1" in said(merged)
 
 
