@@ -29,3 +29,8 @@ def assert_values(adata, expected=VALUES):
 
 def said(adata):
     return "\n".join(notes_of(adata))
+
+
+def columns_of(table):
+    """Each column as a list, with "?" for a gap."""
+    return {name: ["?" if pd.isna(value) else value for value in table[name]] for name in table}

@@ -84,7 +84,7 @@ def read_grid(
 def _read_body(
     rows: Rows, body: Iterable[Block], held: Ints, decimal: str
 ) -> tuple[Floats, dict[int, pa.StringArray], list[int]]:
-    """The numbers apart from the `held` columns, those columns' cells, and each row's line number."""
+    """The numbers, the cells of the `held` columns, which they leave out, and line numbers."""
     width = len(rows.header)
     is_held = np.isin(np.arange(width), held)
     columns: Any = np.flatnonzero(~is_held)

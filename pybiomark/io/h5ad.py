@@ -36,7 +36,7 @@ def read_h5ad(path: Path) -> AnnData:
             f"{path} is truncated, damaged or not an AnnData file ({error}). Copy it again."
         ) from error
     for table in (adata.obs, adata.var):
-        table.rename(columns=lambda name: name.replace(_STORED_SLASH, "/"), inplace=True)
+        table.columns = table.columns.map(lambda name: name.replace(_STORED_SLASH, "/"))
     if adata.X is None:
         layer = next((name for name in adata.layers if name is not None), None)
         if layer is None:

@@ -40,14 +40,15 @@ class Rows:
 
 
 def tidy(text: str) -> str:
-    """Text without stray spaces, and with one spelling for each accented letter."""
-    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
+    """Text with one spelling of accents, and without stray spaces or a formula's guard."""
+    text = unicodedata.normalize("NFC", text).strip()
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
 def cells_of(row: str, separator: str) -> list[str]:
     """The cells of an unquoted row."""
     cells = row.split(separator)
-    if QUOTED_SEPARATOR in row or " " in row or not row.isascii():
+    if QUOTED_SEPARATOR in row or " " in row or "'" in row or not row.isascii():
         return [tidy(cell.replace(QUOTED_SEPARATOR, separator)) for cell in cells]
     return cells
 

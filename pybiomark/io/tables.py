@@ -35,8 +35,9 @@ def distinct_names(names: list[str]) -> list[str]:
 def texts_of(cells: pa.StringArray) -> np.ndarray:
     """The cells, tidied, as Python strings."""
     texts = pc.utf8_trim_whitespace(cells).to_numpy(zero_copy_only=False, writable=True)
-    accented = np.flatnonzero(~pc.string_is_ascii(cells).to_numpy(zero_copy_only=False))
-    texts[accented] = [tidy(text) for text in texts[accented]]
+    is_plain = pc.and_not(pc.string_is_ascii(cells), pc.starts_with(cells, "'"))
+    others = np.flatnonzero(~is_plain.to_numpy(zero_copy_only=False))
+    texts[others] = [tidy(text) for text in texts[others]]
     return texts
 
 

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import rankdata
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError, PybiomarkWarning
@@ -25,7 +24,7 @@ def checks(result):
 def test_copies_are_found_after_renormalisation(leukaemia):
     x = leukaemia.X
     reference = np.sort(x, axis=1).mean(axis=0)
-    normalised = reference[rankdata(x[7], method="ordinal") - 1].round(1)
+    normalised = reference[x[7].argsort().argsort()].round(1)
     found = find_duplicates(np.vstack([x, x[3], x[3] * 0.3 + 2, normalised]))
     assert found.tolist() == [[3, 111], [3, 112], [7, 113], [111, 112]]
 

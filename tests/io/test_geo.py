@@ -10,7 +10,7 @@ import pytest
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError
-from tests.files import MATRIX, VALUES, assert_values, saved
+from tests.files import MATRIX, VALUES, assert_values, columns_of, saved
 from tests.support import shared
 
 SERIES = f"""!Series_title\t"A 5" ruler"
@@ -116,7 +116,7 @@ def test_an_empty_table_is_explained_and_its_samples_serve_as_a_sheet(tmp_path):
 def test_each_characteristic_goes_under_its_own_key(tmp_path):
     adata = pb.read(saved(tmp_path, SERIES))
     assert_values(adata)
-    assert adata.obs.fillna("?").to_dict("list") == {
+    assert columns_of(adata.obs) == {
         "tissue": ["tumour", "normal", "normal"],
         "age": [51, 62, "?"],
         "time": ["10:30", "?", "?"],

@@ -282,7 +282,7 @@ def test_whatever_pandas_writes_is_read_back_exactly(tmp_path_factory, genes, se
 
 def test_a_real_table_equals_pandas(route):
     path = shared("meth450k-colon", "beta.tsv.gz")
-    expected = pd.read_csv(path, sep="\t", index_col=0, float_precision="round_trip").T
+    expected = pd.read_csv(path, sep="\t", index_col=0, dtype=str).map(float).T
     assert_values(pb.read(path), expected)
 
 

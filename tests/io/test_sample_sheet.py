@@ -4,7 +4,7 @@ import pytest
 import pybiomark as pb
 from pybiomark._core.errors import InputError
 from pybiomark.tl.study import Study
-from tests.files import MATRIX, SHEET, said, saved
+from tests.files import MATRIX, SHEET, columns_of, said, saved
 
 EXPECTED = {"class": ["Tumor", "Normal", "Tumor"], "age": [51.5, 62, 47]}
 
@@ -97,7 +97,7 @@ def test_a_column_that_the_sheet_also_has_is_not_a_gene(read_with):
 def test_read_table_gives_each_column_its_type(tmp_path):
     text = 'id;n;dose;site;;site;when\n007;1;0,5;"Köln; Süd";;a;1E5\n010;2;-;NA;;b;2E5\n'
     table = pb.io.read_table(saved(tmp_path, text))
-    assert table.fillna("?").to_dict("list") == {
+    assert columns_of(table) == {
         "id": ["007", "010"],
         "n": [1, 2],
         "dose": [0.5, "?"],
@@ -122,4 +122,4 @@ def test_read_table_gives_each_column_its_type(tmp_path):
     ],
 )
 def test_read_table_on_narrow_and_ragged_tables(tmp_path, text, expected):
-    assert pb.io.read_table(saved(tmp_path, text)).fillna("?").to_dict("list") == expected
+    assert columns_of(pb.io.read_table(saved(tmp_path, text))) == expected

@@ -7,7 +7,7 @@ import scipy.sparse
 import pybiomark as pb
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import notes_of
-from tests.files import MATRIX, assert_values, saved
+from tests.files import MATRIX, assert_values, columns_of, saved
 from tests.support import simulate
 
 
@@ -29,6 +29,7 @@ def test_sparse_counts_and_formula_like_names(tmp_path):
     adata = anndata.AnnData(scipy.sparse.csr_matrix([[0, 12], [3, 0]]))
     adata.obs_names, adata.var_names = ["=1+1", "b"], ["@g", "h"]
     assert pb.write(adata, tmp_path / "a.csv").read_text() == "gene,'=1+1,b\n'@g,0,3\nh,12,0\n"
+    assert_values(pb.read(tmp_path / "a.csv"), adata.to_df())
 
 
 def test_h5ad_takes_any_column_and_leaves_the_data_alone(tmp_path):
@@ -42,7 +43,7 @@ def test_h5ad_takes_any_column_and_leaves_the_data_alone(tmp_path):
     before = adata.obs.copy()
     back = pb.read(pb.write(adata, tmp_path / "a.h5ad"))
     pd.testing.assert_frame_equal(adata.obs, before)
-    assert back.obs.astype(object).where(back.obs.notna(), "?").to_dict("list") == {
+    assert columns_of(back.obs) == {
         "class": ["A", "B", "A"],
         "CR/PR": ["x", "?", "y"],
         "empty": ["?"] * 3,
