@@ -9,14 +9,23 @@ _MOST_ITERATIONS = 1000
 _TOLERANCE = 1e-3
 # The likelihood costs a logarithm for each cell, which is more than the rest of an iteration.
 _CHECK_EVERY = 5
+_LEAST_DENSITY = 1e-130
 
 
 @inlined
 def _densities(levels: Floats, means: Floats, variances: Floats, out: Floats) -> None:
+    """Normal densities at evenly spaced levels, each a multiple of its neighbour's."""
+    step = levels[1] - levels[0] if len(levels) > 1 else 1.0
     for k in range(3):
         height, rate = 1 / np.sqrt(2 * np.pi * variances[k]), -0.5 / variances[k]
-        for a in range(len(levels)):
-            out[a, k] = height * np.exp(max(rate * (levels[a] - means[k]) ** 2, -300.0))
+        peak = min(max(round((means[k] - levels[0]) / step), 0), len(levels) - 1)
+        gap, bend = levels[peak] - means[k], np.exp(2 * rate * step**2)
+        for way, end in ((1, len(levels)), (-1, -1)):
+            density = height * np.exp(rate * gap**2)
+            ratio = np.exp(rate * step * (step + 2 * way * gap))
+            for a in range(peak, end, way):
+                out[a, k] = density = max(density, _LEAST_DENSITY)
+                density, ratio = density * ratio, ratio * bend
 
 
 @inlined

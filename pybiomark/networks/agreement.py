@@ -62,8 +62,8 @@ def assess_agreement(
     """Test two cohorts, each given as its values and which samples are cases.
 
     The parametric bootstrap takes genes to be independent, so co-expression alone can pass it.
-    Discordance is therefore rejected only if the agreement also beats that found after shuffling
-    the labels of the cohort with the weaker changes.
+    Discordance is therefore rejected only if the sum of the products of the two z-scores also
+    beats that found after shuffling the labels of the cohort with the weaker changes.
     """
     z = np.column_stack([z_scores(*cohort) for cohort in cohorts])
     seeds = spawn_seeds(seed, 3 * n_bootstrap).reshape(3, -1)
@@ -80,9 +80,10 @@ def assess_agreement(
     ratio_concordant, p_concordant = bootstrap("concordant", seeds[1].tolist())
     weaker = int((z**2).mean(axis=0).argmin())
     shuffled = run_jobs(
-        _shuffled_ratio, seeds[2].tolist(), z[:, 1 - weaker], *cohorts[weaker], n_jobs=n_jobs
+        _shuffled_product, seeds[2].tolist(), z[:, 1 - weaker], *cohorts[weaker], n_jobs=n_jobs
     )
-    p_shuffled = p_value(ratio_discordant, shuffled)
+    # A shuffle that restores the labels must count as a tie, whatever the rounding.
+    p_shuffled = p_value((1 - 1e-9) * z[:, 0] @ z[:, 1], shuffled)
     if max(p_discordant, p_shuffled) > alpha:
         model = "discordant"
     else:
@@ -103,6 +104,5 @@ def _simulated_ratio(seed: int, null: ConcordanceMixture, model: str, n_genes: i
     return _ratio(null.sample(n_genes, seed), model)
 
 
-def _shuffled_ratio(seed: int, kept: Floats, x: Floats, is_case: Bools) -> float:
-    shuffled = z_scores(x, np.random.default_rng(seed).permutation(is_case))
-    return _ratio(np.column_stack([kept, shuffled]), "discordant")
+def _shuffled_product(seed: int, kept: Floats, x: Floats, is_case: Bools) -> float:
+    return float(kept @ z_scores(x, np.random.default_rng(seed).permutation(is_case)))

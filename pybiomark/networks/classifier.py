@@ -1,4 +1,4 @@
-"""Bayesian networks of linear Gaussian genes under a class node (Anvar, 't Hoen and Tucker 2010)."""
+"""Networks of linear Gaussian genes under a class node (Anvar, 't Hoen and Tucker 2010)."""
 
 from typing import Any, Self
 

@@ -117,7 +117,8 @@ def test_local_scores_are_bnlearns(tmp_path):
     code = """
         d <- read.csv(commandArgs(TRUE)); d$y <- factor(d$y)
         net <- bnlearn::model2network("[y][a|y][b][c|a:b][d|c:y][e]")
-        cat(format(bnlearn::score(net, d, type = "bic-cg", by.node = TRUE)[letters[1:5]], digits = 15))
+        scores <- bnlearn::score(net, d, type = "bic-cg", by.node = TRUE)
+        cat(format(scores[letters[1:5]], digits = 15))
     """
     theirs = np.array(rscript(code, tmp_path / "x.csv", program=PEER_RSCRIPT).split(), float)
     structure = Structure(np.array([[0, 2], [1, 2], [2, 3]]), np.array([1, 0, 0, 1, 0], bool))
