@@ -13,7 +13,7 @@ from pybiomark._r.limma import independent_columns, indicators, moderated_test
 from pybiomark.classification.base import training_arrays
 from pybiomark.selection.base import Selector, best_first
 
-_CORRELATION_GENES = 200
+_EXTREME_EXPONENT = 100
 
 
 def _codes(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None:
@@ -42,7 +42,7 @@ class LimmaSelector(Selector):
 
     It runs `lmFit` and `eBayes` in R. Each cohort gets a mean of its own, so that classes are
     compared within cohorts. Samples of one group are correlated blocks, whose consensus
-    correlation comes from 200 evenly spaced genes.
+    correlation comes from at most 200 genes and 60 samples.
 
     Args:
         n_genes: How many genes to keep.
@@ -78,6 +78,9 @@ class LimmaSelector(Selector):
     ) -> tuple[Floats, Ints]:
         design, n_differences = _design(y, cohort)
         varies = (x != x[0]).any(axis=0)
+        # F does not depend on the unit, but squares of extreme values overflow or vanish.
+        if abs(exponent := np.frexp(max(x.max(), -x.min()))[1]) > _EXTREME_EXPONENT:
+            x = np.ldexp(x, -exponent)
         if design.shape[1] == len(x) or not varies.any():
             # There is no variance to moderate, so only the distance between classes can rank.
             scores = ClassMoments.of(x, y).between
@@ -90,8 +93,7 @@ class LimmaSelector(Selector):
                 block=groups if has_blocks else None,
                 trend=self.trend,
                 robust=self.robust,
-                correlation_genes=_CORRELATION_GENES,
-                quiet=True,
+                for_ranking=True,
             )
             scores = np.zeros(x.shape[1])
             scores[varies] = np.nan_to_num(fit.f)

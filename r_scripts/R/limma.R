@@ -30,18 +30,29 @@ limma_voom <- function(counts, design, tmm) {
   list(values = voomed$E, weights = voomed$weights)
 }
 
-# The consensus correlation within blocks, from at most `most_genes` evenly spaced genes.
-limma_correlation <- function(values, design, block, most_genes = NULL) {
+# The consensus correlation within blocks. Its cost for each gene grows with the cube of the
+# samples, so `roughly` takes 200 evenly spaced genes, and 60 samples with repeated blocks first.
+limma_correlation <- function(values, design, block, roughly) {
   need_package("statmod")
-  if (!is.null(most_genes) && nrow(values) > most_genes) {
-    values <- values[round(seq(1, nrow(values), length.out = most_genes)), ]
+  if (roughly) {
+    genes <- round(seq(1, nrow(values), length.out = min(200, nrow(values))))
+    is_alone <- !block %in% block[duplicated(block)]
+    is_surplus <- stats::ave(seq_along(block), block, FUN = seq_along) > 5
+    samples <- utils::head(order(is_surplus, is_alone, block), 60)
+    values <- values[genes, samples, drop = FALSE]
+    design <- design[samples, , drop = FALSE]
+    block <- block[samples]
+  }
+  # What a single block shares is part of every mean.
+  if (all(block == block[1])) {
+    return(0)
   }
   found <- limma::duplicateCorrelation(values, design, block = block)$consensus.correlation
   if (is.finite(found)) found else 0
 }
 
 limma_test <- function(values, design, contrasts, weights = NULL, block = NULL, is_counts = FALSE,
-                       trend = FALSE, robust = FALSE, correlation_genes = NULL) {
+                       trend = FALSE, robust = FALSE, roughly = FALSE) {
   need_package("limma")
   if (robust) need_package("statmod")
   tested <- seq_len(nrow(values))
@@ -51,13 +62,13 @@ limma_test <- function(values, design, contrasts, weights = NULL, block = NULL, 
     values <- limma::voom(counted, design)
     if (!is.null(block)) {
       # The weights and the correlation depend on each other, so each is estimated twice.
-      first <- limma_correlation(values, design, block, correlation_genes)
+      first <- limma_correlation(values, design, block, roughly)
       values <- limma::voom(counted, design, block = block, correlation = first)
     }
   } else if (!is.null(weights)) {
     values <- methods::new("EList", list(E = values, weights = weights))
   }
-  correlation <- if (!is.null(block)) limma_correlation(values, design, block, correlation_genes)
+  correlation <- if (!is.null(block)) limma_correlation(values, design, block, roughly)
   fit <- limma::lmFit(values, design, block = block, correlation = correlation)
   fit <- limma::eBayes(limma::contrasts.fit(fit, contrasts), trend = trend, robust = robust)
   adjusted <- fit$p.value
@@ -80,4 +91,4 @@ limma_test <- function(values, design, contrasts, weights = NULL, block = NULL, 
 }
 
 # For ranking inside folds, where limma's remarks on single genes would be repeated many times.
-limma_quiet_test <- function(...) suppressWarnings(limma_test(...))
+limma_ranking_test <- function(...) suppressWarnings(limma_test(..., roughly = TRUE))

@@ -43,7 +43,8 @@ def leukaemia():
     theirs = plain_r(
         TOP
         + """library(Biobase); data(ALL, package = "ALL")
-        ALL <- ALL[, ALL$mol.biol %in% c("ALL1/AF4", "BCR/ABL", "NEG") & !is.na(ALL$age + (ALL$sex == "F"))]
+        ALL <- ALL[, ALL$mol.biol %in% c("ALL1/AF4", "BCR/ABL", "NEG")]
+        ALL <- ALL[, !is.na(ALL$age) & !is.na(ALL$sex)]
         x <- exprs(ALL); kind <- droplevels(ALL$mol.biol); age <- ALL$age; sex <- ALL$sex
         means <- model.matrix(~ 0 + kind); fit <- lmFit(x, means)
         overall <- topTable(eBayes(lmFit(x, model.matrix(~ kind))), 2:3, Inf, sort.by = "none")
@@ -55,7 +56,7 @@ def leukaemia():
           gappy = gappy, first = top(fit, c(-1, 1, 0)), rest = top(fit, c(-0.5, 1, -0.5)),
           overall = overall[c("AveExpr", "F", "P.Value", "adj.P.Val")],
           adjusted = top(adjusted, c(0, 1, -1, 0, 0)),
-          by_sex = topTable(eBayes(lmFit(x, model.matrix(~ sex + kind))), 3:4, Inf, sort.by = "none")$F,
+          by_sex = eBayes(lmFit(x, model.matrix(~ sex + kind)))[, 3:4]$F,
           robust = top(fit, c(-1, 1, 0), trend = TRUE, robust = TRUE),
           blocked = top(lmFit(few, means, block = block, correlation = rho), c(-1, 1, 0)),
           missing = top(lmFit(gappy, means), c(-1, 1, 0)),
@@ -102,8 +103,8 @@ def test_the_selector_scores_by_limmas_f(leukaemia):
     x, y = adata.X, adata.obs["class"]
     assert_equal_to_r(LimmaSelector().fit(x, y).scores_, theirs["overall"][:, 1])
     assert_equal_to_r(LimmaSelector().fit(x, y, cohort=theirs["sex"]).scores_, theirs["by_sex"])
-    blocked = differential(adata[:, :100].copy(), "class", block="block").genes.sort_index()
-    selector = LimmaSelector().fit(x[:, :100], y, groups=theirs["block"])
+    blocked = differential(adata[:60, :100].copy(), "class", block="block").genes.sort_index()
+    selector = LimmaSelector().fit(x[:60, :100], y[:60], groups=theirs["block"][:60])
     np.testing.assert_allclose(selector.scores_, blocked["F"])
 
 
@@ -117,6 +118,21 @@ def test_the_selector_compares_classes_within_cohorts():
     with pytest.warns(PybiomarkWarning, match="cannot tell cohort from class"):
         assert LimmaSelector().fit(x, cohort, cohort=cohort).order_[0] == 0
     assert LimmaSelector().fit(x[[0, 41], :3], [0, 1]).order_[0] == 0
+
+
+def test_the_selector_counts_copies_of_a_sample_about_once():
+    x, y = simulate(80).X, np.arange(80) % 2
+    rows = np.r_[np.arange(80), np.repeat(np.arange(70, 80), 4)]
+    copied = x[rows] + np.random.default_rng(1).normal(0, 0.01, (120, 200))
+    scores = LimmaSelector().fit(copied, y[rows], groups=rows).scores_
+    assert np.corrcoef(scores[6:], LimmaSelector().fit(x, y).scores_[6:])[0, 1] > 0.99
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_the_selector_ignores_the_unit_and_a_single_block(unit):
+    x, y = simulate(12).X, np.arange(12) % 2
+    scores = LimmaSelector().fit(x * unit, y, groups=np.zeros(12)).scores_
+    np.testing.assert_allclose(scores, LimmaSelector().fit(x, y).scores_)
 
 
 @pytest.mark.parametrize("method", ["quantile", "scale", "cyclicloess", "linear"])
