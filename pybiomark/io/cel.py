@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from anndata import AnnData
 
 from pybiomark._core.arrays import Ints
@@ -20,7 +22,7 @@ from pybiomark.io.cel_formats import Chip, cell_intensities, chip_of
 
 _ENDING = re.compile(r"\.cel(\.gz)?$", re.IGNORECASE)
 # The chip, the cell and, for a cell that serves several probe sets, which use of it this is.
-_PROBE_NAME = re.compile(r"(.+?):(\d+)(?::\d+)?")
+_PROBE_NAME = r"^(?P<chip>[^:]+):(?P<cell>\d{1,9})(?::\d+)?$"
 
 
 def _cel_files_in(folder: Path) -> list[Path]:
@@ -84,17 +86,17 @@ def _probes_of_layout(chip: Chip, cdf: PathLike | None, folder: Path) -> tuple[p
 
 
 def _probes_named(chip: Chip, genes: Sequence[str]) -> tuple[pd.DataFrame, Ints]:
-    probes = [_PROBE_NAME.fullmatch(gene) for gene in genes]
-    chips = {probe[1] for probe in probes if probe}
-    if not all(probes) or len(chips) != 1:
+    probes = pc.extract_regex(pa.array(genes, pa.string()), _PROBE_NAME)
+    chips = probes.field("chip").unique().to_pylist()
+    if probes.null_count or len(chips) != 1:
         raise InputError(
             "The panel was built on summarised values, so it cannot score CEL files. Build it "
             "from CEL files, or prepare these as its training data were prepared."
         )
-    cells = np.array([int(probe[2]) for probe in probes if probe])
-    if chips != {chip.name} or cells.max() >= chip.n_cells:
+    cells = probes.field("cell").cast(pa.int64()).to_numpy()
+    if chips != [chip.name] or cells.max() >= chip.n_cells:
         raise InputError(
-            f"The panel was built on {chips.pop()} chips, but these files are {chip.name}. "
+            f"The panel was built on {chips[0]} chips, but these files are {chip.name}. "
             "Probes do not carry over between chip types."
         )
     return pd.DataFrame(index=list(genes)), cells

@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from pybiomark._core.messages import one_of
 from pybiomark.pl import style
+
+_PLACES = (((-4, 0), "right", "center"), ((4, 0), "left", "center"), ((0, 3), "center", "bottom"))
 
 
 def volcano(
@@ -40,7 +43,7 @@ def volcano(
     ax.set(xlabel="log2 fold change", ylabel="-log10 p", title=style.plain(name, 60))
     ax.set_ylim(bottom=0)
     style.legend(ax)
-    _name_genes(ax, table[is_found].head(n_labels))
+    _name_genes(ax, table[is_found].head(n_labels), table)
     return ax
 
 
@@ -57,24 +60,26 @@ def _dots(ax: Axes, table: pd.DataFrame, colour: str, label: str) -> None:
     )
 
 
-def _name_genes(ax: Axes, table: pd.DataFrame) -> None:
-    """Name genes in order, on whichever side of its point a name covers no other."""
+def _name_genes(ax: Axes, table: pd.DataFrame, every: pd.DataFrame) -> None:
+    """Name genes in order, on whichever side of its point a name covers nothing."""
     ax.figure.draw_without_rendering()  # type: ignore[union-attr]
     frame = ax.get_window_extent()
-    taken: list = []
+    points = ax.transData.transform(every[["log_fold_change", "evidence"]].to_numpy())
+    taken: list[Bbox] = []
     for gene, change, evidence in table[["gene", "log_fold_change", "evidence"]].to_numpy():
-        for side in (1, -1) if change > 0 else (-1, 1):
+        for offset, across, upright in _PLACES:
             text = ax.annotate(
                 style.plain(gene, 18),
                 (change, evidence),
-                xytext=(4 * side, 0),
+                xytext=offset,
                 textcoords="offset points",
-                ha="left" if side > 0 else "right",
-                va="center",
+                ha=across,
+                va=upright,
                 fontsize="x-small",
             )
-            box = text.get_window_extent()
-            if frame.x0 <= box.x0 and box.x1 <= frame.x1 and not box.count_overlaps(taken):
+            box = text.get_window_extent().padded(1)
+            is_inside = frame.count_contains(box.corners()) == 4
+            if is_inside and not box.count_overlaps(taken) and not box.count_contains(points):
                 taken.append(box)
                 break
             text.remove()

@@ -1,7 +1,7 @@
 """Samples on their first two principal components."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,15 @@ from pybiomark.pl import style
 from pybiomark.pp.components import principal_components
 from pybiomark.pp.values import logged, values_of
 
-Grouping = str | Sequence[Any] | pd.Series | np.ndarray | None
+Grouping: TypeAlias = str | Sequence[Any] | pd.Series | np.ndarray | None
 _MOST_IN_LEGEND = 16
 
 
 def pca(
     data: AnnData | pd.DataFrame,
-    colour: Grouping = None,
+    colour: Grouping: TypeAlias = None,
     *,
-    shape: Grouping = None,
+    shape: Grouping: TypeAlias = None,
     layer: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:

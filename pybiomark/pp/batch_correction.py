@@ -10,11 +10,11 @@ from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import notes_of, remember
 from pybiomark._core.labels import categories_of
-from pybiomark._core.messages import counted, listed, one_of, warn
+from pybiomark._core.messages import counted, listed, warn
 from pybiomark._r import combat as sva
 from pybiomark._r.limma import indicators
 from pybiomark.evaluation.confounding import check_confounding
-from pybiomark.pp.design import Term, adjusting_columns, terms_of
+from pybiomark.pp.design import Term, adjusting_columns, category_named, terms_of
 from pybiomark.pp.values import derived, logged, m_values, refuse_raw, values_of
 from pybiomark.transforms.combat import adjustable_genes
 
@@ -58,8 +58,7 @@ def combat(
     batches = Term.categories(adata.obs, batch)
     sizes = pd.Series(batches.levels).value_counts(sort=False)
     if reference is not None:
-        is_whole = isinstance(reference, float) and reference.is_integer()
-        reference = one_of(int(reference) if is_whole else reference, sizes.index, "batch")
+        reference = category_named(reference, list(sizes.index), "batch")
     _check_sizes(sizes, reference, mean_only)
     terms = terms_of(adata.obs, covariates)
     _check_classes(adata.obs, label, terms, batches)

@@ -11,7 +11,7 @@ from pandas.api import types
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.labels import categories_of, column_of
-from pybiomark._core.messages import listed, say
+from pybiomark._core.messages import listed, one_of, say
 from pybiomark._r.limma import independent_columns, indicators
 
 _MOST_NUMBERED_LEVELS = 10
@@ -69,6 +69,12 @@ def _refuse_gaps(column: pd.Series, is_missing: np.ndarray) -> None:
             f"These samples have no {column.name}: {listed(column.index[is_missing])}. "
             "Fill in the column, or leave the samples out."
         )
+
+
+def category_named(value: object, names: list[str], what: str) -> str:
+    """The one of `names` that `value` stands for, read as a sample sheet's cell would be."""
+    read, _ = categories_of(pd.DataFrame({what: [value]}), what, [])
+    return one_of(read[0] if read else value, names, what)
 
 
 def terms_of(obs: pd.DataFrame, names: str | Sequence[str] | None) -> list[Term]:

@@ -6,20 +6,13 @@ from itertools import permutations
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
-from pybiomark._core.labels import categories_of
 from pybiomark._core.messages import one_of
+from pybiomark.pp.design import category_named
 
 Contrasts = str | Sequence[str] | Mapping[str, Mapping[object, float]]
-
-
-def class_named(value: object, classes: list[str]) -> str:
-    """The class that `value` stands for, read as a label would be."""
-    names, _ = categories_of(pd.DataFrame({"class": [value]}), "class", [])
-    return one_of(names[0] if names else value, classes, "class")
 
 
 @dataclass(frozen=True)
@@ -36,7 +29,8 @@ class Contrast:
         weights = np.zeros(len(classes))
         try:
             for key, weight in by_class.items():
-                weights[classes.index(class_named(key, classes))] += np.asarray(weight).item()
+                column = classes.index(category_named(key, classes, "class"))
+                weights[column] += np.asarray(weight).item()
         except (AttributeError, TypeError):
             weights[:] = np.nan
         if not weights.any() or not abs(weights.sum()) <= 1e-6 * np.abs(weights).max():

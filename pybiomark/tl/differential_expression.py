@@ -15,10 +15,10 @@ from pybiomark._core.labels import column_of
 from pybiomark._core.messages import counted, listed, say, warn
 from pybiomark._r.limma import LimmaFit, indicators, moderated_test
 from pybiomark.evaluation.confounding import check_confounding
-from pybiomark.pp.design import Term, adjusting_columns, terms_of
+from pybiomark.pp.design import Term, adjusting_columns, category_named, terms_of
 from pybiomark.pp.summarising import require_counts
 from pybiomark.pp.values import logged, m_values
-from pybiomark.tl.contrasts import Contrast, Contrasts, class_named, contrasts_of
+from pybiomark.tl.contrasts import Contrast, Contrasts, contrasts_of
 from pybiomark.tl.differential_result import Differential
 from pybiomark.tl.study import Study
 
@@ -133,7 +133,7 @@ def _reference(obs: pd.DataFrame, study: Study, asked: object) -> str:
     column = column_of(obs, study.label)
     if asked is None and isinstance(column.dtype, pd.CategoricalDtype):
         return study.classes[study.labels[column.cat.codes.argmin()]]
-    return study.classes[0] if asked is None else class_named(asked, study.classes)
+    return study.classes[0] if asked is None else category_named(asked, study.classes, "class")
 
 
 def _design(study: Study, terms: list[Term]) -> Floats:

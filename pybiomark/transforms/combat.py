@@ -98,10 +98,11 @@ class ComBatStep(ReadsAllGenes):
         self._flag(self._kept_columns(is_constant[None])[0])
         centre, spread = self.centre[pooled], self.spread[pooled]
         shift = (moments.means[0, pooled] - centre) / spread
+        delta: Floats = np.ones(len(shift))
         if self.mean_only:
             # sva weighs the observed shift as one sample here, whatever the batch's size.
             weight = shift.var(ddof=1)
-            gamma, delta = (weight * shift + shift.mean()) / (weight + 1), np.ones(len(shift))
+            gamma = (weight * shift + shift.mean()) / (weight + 1)
         else:
             gamma, delta = _shrunken(shift, moments.within[pooled] / spread**2, n)
         x[:, pooled] = (x[:, pooled] - centre - gamma * spread) / np.sqrt(delta) + centre

@@ -149,7 +149,7 @@ def test_a_missing_layout_names_the_package(tmp_path):
 def test_the_layout_of_another_chip_is_refused(tmp_path):
     shutil.copy(shared("cel-hgfocus-nocdf", "sample01.CEL.gz"), tmp_path)
     with pytest.raises(InputError, match="does not fit the HG-Focus chip"):
-        read_cel(tmp_path, shared("cel-test3", "Test3.CDF"))
+        read_cel(tmp_path, shared("cel-test3", "other-formats", "Test3-binary.CDF"))
 
 
 @pytest.mark.parametrize("lost", [30, 500, 50_000])

@@ -43,7 +43,7 @@ def real():
         folder / "Test3.CDF",
         *files,
     )
-    return read_cel(files), theirs
+    return read_cel(files, folder / "other-formats" / "Test3-binary.CDF"), theirs
 
 
 @pytest.fixture(scope="module")
