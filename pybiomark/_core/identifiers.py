@@ -1,7 +1,6 @@
 """Gene identifiers as text, however a table happens to hold them."""
 
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -30,20 +29,20 @@ def as_texts(identifiers: Any) -> list[str]:
 
 
 def split_cells(column: pd.Series) -> tuple[Ints, Ints, pd.Index]:
-    """The row and code of each identifier in cells such as `A;B` or `A /// B`, and sorted names."""
+    """Each identifier's row and code, in cells such as `A;B` or `A /// B`; and sorted names."""
     cell_of, cells = pd.factorize(column)
-    parts = [
-        sorted({part.strip() for part in cell.replace("///", ";").split(";")} - _BLANKS)
-        for cell in as_texts(cells.tolist())
-    ]
-    flat = list(chain.from_iterable(parts))
-    names = pd.Index(sorted(set(flat)), dtype=object)
+    texts = [cell.replace("///", ";") for cell in as_texts(cells.tolist())] or [""]
+    parts = list(map(str.strip, ";".join(texts).split(";")))
+    names = pd.Index(sorted(dict.fromkeys(p for p in parts if p not in _BLANKS)), dtype=object)
+    owners = np.arange(len(texts)).repeat([text.count(";") + 1 for text in texts])
+    codes, width = names.get_indexer(pd.Index(parts, dtype=object)), max(1, len(names))
+    owners, codes = np.divmod(pd.unique((owners * width + codes)[codes >= 0]), width)
     # The last length is for empty cells, whose code is -1.
-    lengths = np.array([*map(len, parts), 0])
+    lengths = np.bincount(owners, minlength=len(texts) + 1)
     counts = lengths[cell_of]
     rows = np.arange(len(column)).repeat(counts)
     places = np.arange(len(rows)) + (lengths.cumsum()[cell_of] - counts.cumsum())[rows]
-    return rows, names.get_indexer(flat)[places], names
+    return rows, codes[places], names
 
 
 def one_a_row(column: pd.Series) -> pd.Series:

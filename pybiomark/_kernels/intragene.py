@@ -2,19 +2,160 @@
 
 One function serves both sizes of job, with the same digits: compiled for cohorts, and as plain
 Python for a panel's few probes, where starting the compiler would take longer than the work.
+Its inner loops run over samples, without branches, so that the processor does several at once.
 """
 
 import functools
 from collections.abc import Callable
-from math import isnan, sqrt
+from math import ceil, isnan, nan, sqrt
+from typing import Any
 
 import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
 
-MEAN, VAR, DERIV, DEV, ASYMM, DERIV_PER_BASE, DEV_ENDS, DEV_ABSOLUTE, SKEW, HALVES = range(10)
-_SLACK = 0.05
-"""Batch correction can leave betas this far outside 0 to 1."""
+_LANES = 128
+# Where each row of sums starts. Known distances show the compiler that rows cannot overlap.
+_ROWS = range(0, 16 * _LANES, _LANES)
+_COUNT, _MIDDLE, _LAST, _SLOPE, _REACH, MEAN, VAR, DERIV, DEV, ASYMM = _ROWS[:10]
+DERIV_PER_BASE, DEV_ENDS, DEV_ABSOLUTE, SKEW, HALVES, _END = _ROWS[10:]
+_REACH_OF_BETAS = 0.55
+"""From one half. Batch correction can leave betas a little outside 0 to 1."""
+_WORTH_COMPILING = 100_000
+_TURNED_AT_ONCE = 36
+
+
+def _measure(
+    betas: Floats,
+    starts: Ints,
+    columns: Ints,
+    sites: Ints,
+    coordinates: Ints,
+    wanted: Ints,
+    min_cpgs: int,
+    out: Floats,
+) -> int:
+    """`measure` on probes by samples. It calls no helpers, as they would need compiling too."""
+    longest, has_variants, strays = 0, False, 0
+    for gene in range(len(starts) - 1):
+        longest = max(longest, starts[gene + 1] - starts[gene])
+    for kind in wanted:
+        has_variants |= kind > ASYMM
+    block, places = np.empty((longest, min(_LANES, len(out)))), np.empty(longest)
+    beta, at = np.empty(longest), np.empty(longest)
+    sums = np.empty(_END)
+
+    for first in range(0, len(out), _LANES):
+        lanes = min(_LANES, len(out) - first)
+        for gene in range(len(starts) - 1):
+            n = opener = 0
+            for probe in range(starts[gene], starts[gene + 1]):
+                given, row = betas[columns[probe], first:], block[n]
+                if n == 0 or sites[probe] != sites[probe - 1]:
+                    for i in range(lanes):
+                        row[i] = given[i]
+                    places[n], opener = coordinates[probe] - coordinates[starts[gene]], probe
+                    n += 1
+                    continue
+                for i in range(lanes):
+                    total, copies = 0.0, 0
+                    for replicate in range(opener, probe + 1):
+                        if not isnan(betas[columns[replicate], first + i]):
+                            total += np.float64(betas[columns[replicate], first + i])
+                            copies += 1
+                    block[n - 1, i] = total / copies if copies else nan
+
+            for i in range(lanes):
+                sums[_COUNT + i] = sums[_MIDDLE + i] = sums[_LAST + i] = sums[_SLOPE + i] = 0.0
+                sums[_REACH + i] = sums[MEAN + i] = sums[VAR + i] = sums[DERIV + i] = 0.0
+                sums[ASYMM + i] = sums[HALVES + i] = 0.0
+            for site in range(n):
+                row, place = block[site], places[site]
+                for i in range(lanes):
+                    value, last, count = row[i], sums[_LAST + i], sums[_COUNT + i]
+                    strays += abs(value - 0.5) > _REACH_OF_BETAS
+                    known = 1.0 if value == value else 0.0
+                    value = value if value == value else last
+                    sums[DERIV + i] += abs(value - last) if count > 0 else 0.0
+                    sums[MEAN + i] += known * value
+                    sums[_MIDDLE + i] += known * place
+                    sums[_LAST + i], sums[_COUNT + i] = value, count + known
+            for i in range(lanes):
+                share, last = 1 / max(sums[_COUNT + i], 1.0), sums[_LAST + i]
+                mean = sums[MEAN + i] * share
+                # A flat gene's mean is exact, so that its other measures are exactly zero.
+                sums[MEAN + i] = mean if sums[DERIV + i] > 0 else last
+                sums[_MIDDLE + i] *= share
+            for site in range(n):
+                row, place = block[site], places[site]
+                for i in range(lanes):
+                    rise, run = row[i] - sums[MEAN + i], place - sums[_MIDDLE + i]
+                    rise, run = (rise if rise == rise else 0.0), (run if rise == rise else 0.0)
+                    sums[VAR + i] += rise * rise
+                    sums[_SLOPE + i] += rise * run
+                    sums[_REACH + i] += run * run
+            for i in range(lanes):
+                count, squares, products = sums[_COUNT + i], sums[VAR + i], sums[_SLOPE + i]
+                # CpGs at two or more places have a reach of at least a half.
+                slope = products / (sums[_REACH + i] if sums[_REACH + i] > 0.25 else np.inf)
+                sums[DEV + i] = sqrt(max(squares - slope * products, 0.0) / max(count, 1.0))
+                share = 1 / max(count - 1, 1.0)
+                sums[VAR + i], sums[_SLOPE + i] = squares * share, slope
+                sums[DERIV + i] *= share
+
+            for i in range(lanes):
+                if sums[_COUNT + i] < min_cpgs or (sums[_COUNT + i] == n and not has_variants):
+                    continue
+                m = 0
+                for site in range(n):
+                    beta[m], at[m] = block[site, i], places[site]
+                    m += not isnan(beta[m])
+                    block[site, i] = 0.0
+                # The known values move out to both ends, where they mirror each other again.
+                for j in range(m // 2):
+                    block[j, i], block[n - 1 - j, i] = beta[j], beta[m - 1 - j]
+                if has_variants:
+                    chord = (beta[m - 1] - beta[0]) / max(at[m - 1] - at[0], 1.0)
+                    per_base = off_chord = off_line = squares = cubes = 0.0
+                    for j in range(m):
+                        if j:
+                            per_base += abs(beta[j] - beta[j - 1]) / max(at[j] - at[j - 1], 1.0)
+                        if j < m // 2:
+                            sums[HALVES + i] += (beta[j] - beta[m - 1 - j]) / (m // 2)
+                        rise, gap = beta[j] - sums[MEAN + i], beta[j] - beta[0]
+                        gap -= chord * (at[j] - at[0])
+                        off_chord += gap * gap
+                        off_line += abs(rise - sums[_SLOPE + i] * (at[j] - sums[_MIDDLE + i]))
+                        squares += rise * rise
+                        cubes += rise * rise * rise
+                    sums[DERIV_PER_BASE + i] = per_base / max(m - 1, 1)
+                    sums[DEV_ENDS + i], sums[DEV_ABSOLUTE + i] = sqrt(off_chord / m), off_line / m
+                    sums[SKEW + i] = cubes / max(squares * sqrt(squares / m), 1e-300)
+            for site in range(n // 2):
+                row, mirror = block[site], block[n - 1 - site]
+                for i in range(lanes):
+                    sums[ASYMM + i] += abs(row[i] - mirror[i])
+
+            for i in range(lanes):
+                sums[ASYMM + i] *= 2 / max(sums[_COUNT + i], 1.0)
+            for i in range(lanes):
+                is_known = sums[_COUNT + i] >= min_cpgs
+                for slot in range(len(wanted)):
+                    out[first + i, gene, slot] = sums[wanted[slot] + i] if is_known else nan
+    return strays
+
+
+def _turn(x: Floats, turned: Floats) -> None:
+    for probe in range(x.shape[1]):
+        for sample in range(len(x)):
+            turned[probe, sample] = x[sample, probe]
+
+
+@functools.cache
+def _compiled() -> tuple[Callable[..., Any], Callable[..., Any]]:
+    from pybiomark._kernels.jit import kernel
+
+    return kernel(_measure), kernel(_turn)
 
 
 def measure(
@@ -22,104 +163,27 @@ def measure(
     starts: Ints,
     columns: Ints,
     sites: Ints,
-    coordinates: Floats,
+    coordinates: Ints,
     wanted: Ints,
     min_cpgs: int,
-    out: Floats,
-) -> int:
-    """Fill `out` (samples by genes by `wanted`), and count the values that cannot be betas.
+) -> tuple[Floats, int]:
+    """Samples by genes by `wanted`, and how many of the values cannot be betas.
 
-    Gene g reads `columns[starts[g]:starts[g + 1]]`, which run along the DNA. Neighbours with the
-    same number in `sites` are replicates. `starts` and `columns` are unsigned, which spares the
-    compiled code a test of each index's sign.
+    Gene g reads `columns[starts[g]:starts[g + 1]]` of `x`, which run along the DNA. Neighbours
+    with the same number in `sites` are replicates.
     """
-    longest, has_variants, strays = np.int64(0), False, 0
-    for gene in range(len(starts) - 1):
-        longest = max(longest, np.int64(starts[gene + 1] - starts[gene]))
-    for kind in wanted:
-        has_variants |= kind > ASYMM
-    beta, at, found = np.empty(longest), np.empty(longest), np.empty(HALVES + 1)
-    is_by_probe, one = x.strides[0] < x.strides[1], np.uint64(1)
-    tile = np.empty((min(len(x), 17 if is_by_probe else 6), len(columns)))
-    for first in range(0, len(x), max(1, len(tile))):
-        # Probes lie scattered. Fetching them in loops that do nothing else hides the waiting.
-        together = min(len(tile), len(x) - first)
-        if is_by_probe:
-            for probe in range(len(columns)):
-                for lane in range(together):
-                    tile[lane, probe] = x[first + lane, columns[probe]]
-        else:
-            for lane in range(together):
-                for probe in range(len(columns)):
-                    tile[lane, probe] = x[first + lane, columns[probe]]
-
-        for gene in range(len(starts) - 1):
-            for lane in range(together):
-                count, last_site, copies = np.uint64(0), -1, 1
-                for index in range(starts[gene], starts[gene + 1]):
-                    value = tile[lane, index]
-                    if not abs(value - 0.5) <= 0.5 + _SLACK:
-                        strays += not isnan(value)
-                    elif sites[index] == last_site:
-                        copies += 1
-                        beta[count - one] += (value - beta[count - one]) / copies
-                    else:
-                        beta[count], at[count] = value, coordinates[index]
-                        count, last_site, copies = count + one, sites[index], 1
-                n, sample = np.int64(count), first + lane
-                if n < min_cpgs:
-                    for slot in range(len(wanted)):
-                        out[sample, gene, slot] = np.nan
-                    continue
-
-                # Sums are taken from the first CpG, which keeps their rounding errors small.
-                rises = runs = squares = products = reach = steps = mirrored = 0.0
-                for j in range(one, count):
-                    rise, run = beta[j] - beta[0], at[j] - at[0]
-                    rises += rise
-                    runs += run
-                    squares += rise * rise
-                    products += rise * run
-                    reach += run * run
-                    steps += abs(beta[j] - beta[j - one])
-                    mirrored += abs(beta[j] - beta[count - one - j])
-                share, gap_share = 1 / n, 1 / max(n - 1, 1)
-                mean, middle = beta[0] + rises * share, at[0] + runs * share
-                squares -= rises * rises * share
-                products -= rises * runs * share
-                reach -= runs * runs * share
-                slope = products / reach if reach > 0 else 0.0
-                found[MEAN] = mean
-                found[VAR] = squares * gap_share
-                found[DERIV] = steps * gap_share
-                found[DEV] = sqrt(max(squares - slope * products, 0.0) * share)
-                found[ASYMM] = (mirrored + abs(beta[0] - beta[n - 1])) * share
-
-                if has_variants:
-                    chord = (beta[n - 1] - beta[0]) / max(at[n - 1] - at[0], 1.0)
-                    per_base, off_chord, off_line, cubes, halves = 0.0, 0.0, 0.0, 0.0, 0.0
-                    for i in range(n):
-                        if i:
-                            per_base += abs(beta[i] - beta[i - 1]) / max(at[i] - at[i - 1], 1.0)
-                        if i < n // 2:
-                            halves += beta[i] - beta[n - 1 - i]
-                        rise, gap = beta[i] - mean, beta[i] - beta[0] - chord * (at[i] - at[0])
-                        off_chord += gap * gap
-                        off_line += abs(rise - slope * (at[i] - middle))
-                        cubes += rise * rise * rise
-                    found[DERIV_PER_BASE] = per_base / max(n - 1, 1)
-                    found[DEV_ENDS] = sqrt(off_chord / n)
-                    found[DEV_ABSOLUTE] = off_line / n
-                    found[SKEW] = cubes / (squares * sqrt(squares / n)) if steps > 1e-12 else 0.0
-                    found[HALVES] = halves / max(n // 2, 1)
-                for slot in range(len(wanted)):
-                    out[sample, gene, slot] = found[wanted[slot]]
-    return strays
-
-
-@functools.cache
-def compiled() -> Callable[..., int]:
-    """`measure`, compiled."""
-    from pybiomark._kernels.jit import kernel
-
-    return kernel(measure)
+    out = np.empty((len(x), len(starts) - 1, len(wanted)))
+    layout = (starts, columns, sites, coordinates, wanted, min_cpgs)
+    if len(x) * len(columns) < _WORTH_COMPILING:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return out, _measure(x.T, *layout, out)
+    measure_all, turn = _compiled()
+    if x.flags.f_contiguous:
+        return out, measure_all(x.T, *layout, out)
+    height = ceil(len(x) / ceil(len(x) / _TURNED_AT_ONCE))
+    strays, turned = 0, np.empty((x.shape[1], height), x.dtype)
+    for first in range(0, len(x), height):
+        rows = slice(first, first + height)
+        turn(x[rows], turned)
+        strays += measure_all(turned, *layout, out[rows])
+    return out, strays

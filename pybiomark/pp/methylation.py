@@ -98,11 +98,12 @@ def methylation_measures(
     if manifest is not None:
         annotate_probes(adata, manifest)
     step, measured = MethylationMeasures(measures, min_cpgs).learn(Samples(x, adata.var))
+    genes, kinds = np.divmod(np.arange(measured.shape[1]), len(step.measures))
     var = pd.DataFrame(
         {
-            "gene": np.repeat(step.symbols, len(step.measures)),
-            "measure": np.tile(step.measures, len(step.symbols)),
-            "n_cpgs": step.cpg_counts.repeat(len(step.measures)),
+            "gene": pd.Categorical.from_codes(genes, step.symbols),
+            "measure": pd.Categorical.from_codes(kinds, step.measures),
+            "n_cpgs": step.cpg_counts[genes],
         },
         index=step.outputs,
     )

@@ -31,11 +31,10 @@ _KINDS = {
     "asymm_skew": intragene.SKEW,
     "asymm_halves": intragene.HALVES,
 }
-_WORTH_COMPILING = 100_000
 
 
 def genes_of(features: Iterable[str]) -> pd.Series:
-    """The gene of each feature such as `TP53:mean`, by feature. Other names are their own."""
+    """The gene of each feature such as `TP53:mean`, by feature. Other names stay."""
     names = list(features)
     parts = [name.rpartition(":") for name in names]
     genes = [gene if gene and kind in _KINDS else gene + mark + kind for gene, mark, kind in parts]
@@ -78,7 +77,8 @@ class MethylationStep(Step):
 
     @property
     def outputs(self) -> list[str]:
-        return [f"{symbol}:{measure}" for symbol in self.symbols for measure in self.measures]
+        endings = [f":{measure}" for measure in self.measures]
+        return [symbol + ending for symbol in self.symbols for ending in endings]
 
     @property
     def cpg_counts(self) -> Ints:
@@ -87,17 +87,9 @@ class MethylationStep(Step):
 
     def measured(self, x: Floats, columns: Ints) -> tuple[Floats, int]:
         """The outputs from these `columns` of `x`, and how many values there were not betas."""
-        is_large = len(x) * len(columns) > _WORTH_COMPILING
-        out = np.empty((len(x), len(self.symbols), len(self.measures)))
-        strays = (intragene.compiled() if is_large else intragene.measure)(
-            x,
-            self.starts.astype(np.uint64),
-            columns.astype(np.uint32),
-            self.sites,
-            self.coordinates.astype(np.float64),
-            np.array([_KINDS[measure] for measure in self.measures]),
-            self.min_cpgs,
-            out,
+        wanted = np.array([_KINDS[measure] for measure in self.measures])
+        out, strays = intragene.measure(
+            x, self.starts, columns, self.sites, self.coordinates, wanted, self.min_cpgs
         )
         return out.reshape(len(x), len(self.symbols) * len(self.measures)), strays
 
@@ -144,14 +136,15 @@ class MethylationMeasures(Learner):
         if not measures:
             raise InputError(f"Name at least one measure: {', '.join(MEASURES)}.")
         min_cpgs = whole_number(self.min_cpgs, "min_cpgs")
-        is_measured = ~np.isnan(samples.x[0])
-        unseen = np.flatnonzero(~is_measured)
-        for row in samples.x:
-            is_measured[unseen] |= ~np.isnan(row[unseen])
+        unseen = np.flatnonzero(np.isnan(samples.x[0]))
+        for row in samples.x[1:]:
+            unseen = unseen[np.isnan(row[unseen])]
+        is_measured = np.ones(len(samples.var), dtype=bool)
+        is_measured[unseen] = False
         layout = gene_layout(probe_annotation(samples.var), is_measured, min_cpgs)
         is_used = np.zeros_like(is_measured)
         is_used[layout.columns] = True
-        step = MethylationStep(
+        step = MethylationStep.model_construct(
             genes=samples.genes[is_used].tolist(),
             measures=list(dict.fromkeys(measures)),
             min_cpgs=min_cpgs,
