@@ -92,12 +92,12 @@ class Comparison:
         outcomes = {}
         for trial, (classifier, draws) in self._panels(training).items():
             panels, decisions = [training.samples.genes[c].tolist() for c in draws], []
-            for columns, genes in zip(draws, panels, strict=True):
+            for columns in draws:
                 model = training.model(classifier, columns)
                 if self.operating_point is not None:
                     at = self.operating_point.threshold(inner[trial].probabilities, train.labels)
                     model = model.model_copy(update={"threshold": at})
-                decisions.append(model.decide(prepared.of(genes)))
+                decisions.append(model.decide(prepared.of(columns)))
             outcomes[trial] = HeldOut(
                 np.array([decision.calls for decision in decisions]),
                 np.array([decision.probabilities for decision in decisions]),

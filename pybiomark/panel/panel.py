@@ -97,7 +97,8 @@ class Panel(Locked):
         if scale is not None:
             x = samples.converted(x, scale, self.scale, ratios=self.model.ratios)
         batches = samples.batches(batch) if self._adjusts(adjust_batch) else None
-        prepared = self.preparation.apply(x, self.required_genes, batches).of(self.genes)
+        prepared = self.preparation.apply(x, self.required_genes, batches)
+        prepared = prepared.of(prepared.genes.get_indexer(self.genes))
         decision = self.model.decide(prepared, impute=impute)
         is_called = decision.calls != NO_CALL
         if (gaps := prepared.gaps[is_called]).any():

@@ -31,9 +31,8 @@ class Prepared:
     is_off_scale: Bools
     """Which samples hold values that the panel's scale cannot have."""
 
-    def of(self, genes: Sequence[str]) -> "Prepared":
-        """The same samples, on these genes."""
-        columns = np.array([self.genes.get_loc(gene) for gene in genes])
+    def of(self, columns: Ints) -> "Prepared":
+        """The same samples, on these columns."""
         index = self.genes.take(columns)
         given = None if self.given is None else self.given[:, columns]
         values = self.values.take(columns, axis=1)

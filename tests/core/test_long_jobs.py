@@ -66,20 +66,8 @@ def expected_panel():
 @pytest.fixture
 def arguments(tmp_path):
     pb.write(cohort(), tmp_path / "cohort.h5ad")
-    options = [
-        "--label",
-        "class",
-        "--selector",
-        "ga_svm",
-        "--runs",
-        "12",
-        "--genes",
-        "4",
-        "--repeats",
-        "1",
-        "--out",
-    ]
-    return ["discover", tmp_path / "cohort.h5ad", *options, tmp_path / "out"]
+    options = "--label class --selector ga_svm --runs 12 --genes 4 --repeats 1 --out"
+    return ["discover", tmp_path / "cohort.h5ad", *options.split(), tmp_path / "out"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import gzip
 import io
@@ -15,7 +16,6 @@ import pandas as pd
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
-from starlette.testclient import TestClient
 
 import pybiomark as pb
 from pybiomark.web import scoring
@@ -147,16 +147,23 @@ def test_a_stated_size_past_the_limit_is_refused_before_the_body_is_sent(client)
         assert connection.recv(12) == b"HTTP/1.1 413"
 
 
+def in_process(panel, limit):
+    transport = httpx.ASGITransport(create_app({"p": panel}, limit=limit))
+    return httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1")
+
+
 def test_the_limit_holds_for_decompressed_and_unannounced_sizes(client, panel):
     refusal = post(client, "small.csv.gz", gzip.compress(b"0," * 2_000_000))
     assert (refusal.status_code, "1 MB" in refusal.json()["error"]) == (413, True)
-    head = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
-    chunked = TestClient(create_app({"p": panel}, limit=1000)).post(
-        "/api/predict",
-        content=iter([head, b"0" * 9000]),
-        headers={"Content-Type": "multipart/form-data; boundary=b"},
-    )
-    assert chunked.status_code == 413
+
+    async def chunks():
+        yield b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
+        for _ in range(100):
+            yield b"0" * 1000
+
+    form = {"Content-Type": "multipart/form-data; boundary=b"}
+    request = in_process(panel, 1000).post("/api/predict", content=chunks(), headers=form)
+    assert asyncio.run(request).status_code == 413
 
 
 @pytest.mark.parametrize(
@@ -187,9 +194,13 @@ def test_pages_are_served_while_an_upload_is_scored(panel, table, monkeypatch):
         return score(*arguments, **options)
 
     monkeypatch.setattr(scoring, "score", slow_score)
-    with TestClient(create_app({"p": panel}, limit=10**6)) as client, ThreadPoolExecutor() as pool:
-        answer = pool.submit(post, client, "a.csv", table.T.to_csv(), "p")
-        assert has_started.wait(60)
-        assert client.get("/").status_code == 200
+
+    async def visit():
+        client = in_process(panel, 10**6)
+        answer = asyncio.create_task(post(client, "a.csv", table.T.to_csv(), "p"))
+        assert await asyncio.to_thread(has_started.wait, 60)
+        assert (await client.get("/")).status_code == 200
         may_finish.set()
-        assert len(answer.result().json()["calls"]) == 60
+        return (await answer).json()["calls"]
+
+    assert len(asyncio.run(visit())) == 60
