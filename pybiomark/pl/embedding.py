@@ -21,9 +21,9 @@ _MOST_IN_LEGEND = 16
 
 def pca(
     data: AnnData | pd.DataFrame,
-    colour: Grouping: TypeAlias = None,
+    colour: Grouping = None,
     *,
-    shape: Grouping: TypeAlias = None,
+    shape: Grouping = None,
     layer: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
