@@ -10,6 +10,8 @@ import subprocess
 import sys
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,7 @@ _REBUILD_RPY2 = (
     "Build it for this R with: pip install --force-reinstall --no-cache-dir --no-binary "
     "rpy2-rinterface 'rpy2-rinterface!=3.6.6,!=3.6.7'"
 )
+_LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH")
 _HUGE_PAGE = 1 << 21
 _starting = threading.Lock()
 
@@ -66,6 +69,27 @@ def _check_library(home: Path) -> None:
         ) from None
 
 
+@contextmanager
+def _process_kept() -> Iterator[None]:
+    """Undo what starting R does to the process and R does not need."""
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    # With R's library path, a child Python would load the system's libpython instead of its own.
+    paths = {name: os.environ.get(name) for name in _LIBRARY_PATHS}
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "R is not initialized by the main thread")
+            yield
+    finally:
+        for name, path in paths.items():
+            if path is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = path
+        # On the main thread, rpy2 replaces the program's own handler.
+        if on_interrupt is not None and signal.getsignal(signal.SIGINT) is not on_interrupt:
+            signal.signal(signal.SIGINT, on_interrupt)
+
+
 @functools.cache
 def _start() -> Any:
     """Start R, unless the user already has, and return the door to our R code."""
@@ -80,13 +104,8 @@ def _start() -> Any:
         if not rinterface.embedded.isinitialized():
             _check_library(home)
             rinterface.embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore"))
-            on_interrupt = signal.getsignal(signal.SIGINT)
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "R is not initialized by the main thread")
+            with _process_kept():
                 rinterface.initr(interactive=False)
-            # On the main thread, rpy2 replaces the program's own handler.
-            if on_interrupt is not None and signal.getsignal(signal.SIGINT) is not on_interrupt:
-                signal.signal(signal.SIGINT, on_interrupt)
         load = rinterface.evalr(sources.LOADER, envir=rinterface.baseenv)
         return load(str(sources.FOLDER))
 

@@ -20,11 +20,7 @@ pytestmark = pytest.mark.r
 
 def fresh_python(code, **environment):
     """What a new process prints, free of what an R started here has put in the environment."""
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("R_") and name != "LD_LIBRARY_PATH"
-    }
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("R_")}
     done = subprocess.run(
         [sys.executable, "-W", "error", "-c", code],
         env=inherited | environment,
@@ -127,6 +123,19 @@ there = Parallel(2, backend="loky")(delayed(call)("Sys.getpid") for _ in range(2
 print(here not in [pid.item() for pid in there], signal.getsignal(signal.SIGINT) is print)
 """)
     assert printed.split() == ["True", "True"]
+
+
+@pytest.mark.parametrize("path", [None, "/opt/lib"])
+def test_child_pythons_keep_their_own_libraries(path, monkeypatch):
+    monkeypatch.delenv("LD_LIBRARY_PATH", raising=False)
+    code = """
+import subprocess, sys
+from pybiomark._r.bridge import call
+call("need_package", name="stats")
+child = "import os, ssl; print(os.environ.get('LD_LIBRARY_PATH'))"
+subprocess.run([sys.executable, "-c", child], check=True)
+"""
+    assert fresh_python(code, **({"LD_LIBRARY_PATH": path} if path else {})) == f"{path}\n"
 
 
 def test_r_starts_late_and_from_any_thread():
