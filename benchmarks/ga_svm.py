@@ -33,8 +33,8 @@ def four_prostate_cohorts() -> tuple[Floats, Ints]:
 
 def peer_errors(search: Search, fold_of: Ints, sets: list[Ints]) -> Ints:
     """The number of wrong calls that scikit-learn makes with each gene set."""
-    weights = dict(enumerate(class_weights(np.bincount(search.y), search.class_weight)))
-    svc = SVC(C=search.cost, gamma=search.gamma, class_weight=search.class_weight and weights)
+    weights = dict(enumerate(class_weights(np.bincount(search.y), search.balanced)))
+    svc = SVC(C=search.cost, gamma=search.gamma, class_weight=weights if search.balanced else None)
     folds = PredefinedSplit(fold_of)
     calls = [cross_val_predict(svc, search.z[:, genes], search.y, cv=folds) for genes in sets]
     return (np.array(calls) != search.y).sum(axis=1)
@@ -64,7 +64,7 @@ def _one_run(search: Search, seed: int) -> tuple[float, float, int, Ints]:
 
 
 def _compare(name: str, x: Floats, y: Ints, target: float) -> Row:
-    search = GASVMSelector(scaling=None, class_weight=None).search(x, y)
+    search = GASVMSelector(scaling=None, balanced=False).search(x, y)
     theirs, ours, n_sets, offsets = map(
         np.array, zip(*(_one_run(search, seed) for seed in SEEDS), strict=True)
     )

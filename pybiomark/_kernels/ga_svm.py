@@ -99,7 +99,7 @@ def _fit_size(sets: Bits, row: int, genes: Ints, rules: Rules, state: State) -> 
 
 
 @inlined
-def _first_alike(sets: Bits, row: int, slots: Ints) -> int:
+def _first_alike(sets: Bits, row: int, slots: Ints) -> np.int64:
     """The first row that holds the same set as `row`."""
     digest = np.uint64(0)
     for word in range(sets.shape[1]):

@@ -71,7 +71,7 @@ class Scratch(NamedTuple):
 def _aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """An array that starts a cache line, so that no load of lanes straddles two."""
     size = math.prod(shape)
-    room = np.zeros(size + 16, dtype)
+    room: np.ndarray = np.zeros(size + 16, dtype)
     return room[-room.ctypes.data % 64 // 4 :][:size].reshape(shape)
 
 
@@ -162,7 +162,7 @@ def _solve(scratch: Scratch, pair: int, start: int, stop: int, slack: float) -> 
             tolerance = np.float32(max(nearest / _SAFETY, _TOLERANCE))
             if gap < tolerance:
                 break
-            tolerance = np.float32(max(tolerance, gap / 4))
+            tolerance = max(tolerance, np.float32(gap / 4))
         headroom, footroom = high[i] - coefficients[i], coefficients[j] - low[j]
         curvature = max(np.float32(2) - np.float32(2) * gram[i, j], np.float32(1e-6))
         step = min(gap / curvature, min(headroom, footroom))

@@ -33,11 +33,9 @@ def gene_scaling(x: Floats, scaling: str | None) -> tuple[Floats, Floats]:
     return centre, np.where((width > 0) & (scaling == "range"), width, 1.0)
 
 
-def class_weights(counts: Ints, class_weight: str | None) -> Floats:
+def class_weights(counts: Ints, balanced: bool) -> Floats:
     """The weight of a sample of each class, from the classes' sizes."""
-    if one_of(class_weight, ("balanced", None), "class_weight") is None:
-        return np.ones(len(counts))
-    return counts.mean() / counts
+    return counts.mean() / counts if balanced else np.ones(len(counts))
 
 
 def positive(value: Any, name: str) -> float:
@@ -83,7 +81,8 @@ def _platt_slope(decisions: Floats, y: Ints, weights: Floats) -> float:
     doubt = 1 / (np.bincount(y)[y[rows]] + 2)
 
     def loss(slope: float) -> float:
-        return weights[y[rows]] @ (np.logaddexp(0, -slope * margins) + doubt * slope * margins)
+        losses = np.logaddexp(0, -slope * margins) + doubt * slope * margins
+        return float(weights[y[rows]] @ losses)
 
     return float(minimize_scalar(loss, bounds=_SLOPES, method="bounded").x)
 
@@ -91,7 +90,7 @@ def _platt_slope(decisions: Floats, y: Ints, weights: Floats) -> float:
 class _SVM(Classifier):
     C: float
     scaling: str | None
-    class_weight: str | None
+    balanced: bool
 
     @abstractmethod
     def _gamma(self, n_genes: int) -> float | None:
@@ -111,7 +110,7 @@ class _SVM(Classifier):
 
         def solve(rows: Ints) -> tuple[Ints, Floats, Floats, Floats]:
             """Support vectors, coefficients, intercepts and all samples' decisions."""
-            weights = class_weights(np.bincount(y[rows]), self.class_weight)[y[rows]]
+            weights = class_weights(np.bincount(y[rows]), self.balanced)[y[rows]]
             svc = SVC(C=cost, kernel=name, gamma=gamma or 1.0, max_iter=_MAX_ITERATIONS)
             svc.fit(z[rows] if gram is None else gram[np.ix_(rows, rows)], y[rows], weights)
             support, coefficients = rows[svc.support_], _pair_coefficients(svc)
@@ -126,7 +125,7 @@ class _SVM(Classifier):
         if counts.min() > 1:
             for fold in make_folds(y, n_folds=_CALIBRATION_FOLDS):
                 decisions[fold.test] = solve(fold.train)[-1][fold.test]
-            slope = _platt_slope(decisions, y, class_weights(counts, self.class_weight))
+            slope = _platt_slope(decisions, y, class_weights(counts, self.balanced))
         return SupportVectors(
             centre=centre,
             spread=spread,
@@ -150,7 +149,7 @@ class GaussianSVM(_SVM):
         gamma: The kernel is `exp(-gamma * distance**2)`. None for one over the number of genes.
         scaling: "standard" for unit variance, "range" for unit range, or None to leave the values
             as they are, as Scheubert et al. (2011) did.
-        class_weight: "balanced" to give every class the same weight, or None for every sample.
+        balanced: Give every class the same weight, instead of every sample.
     """
 
     def __init__(
@@ -159,12 +158,12 @@ class GaussianSVM(_SVM):
         C: float = 1.0,
         gamma: float | None = None,
         scaling: str | None = "standard",
-        class_weight: str | None = "balanced",
+        balanced: bool = True,
     ) -> None:
         self.C = C
         self.gamma = gamma
         self.scaling = scaling
-        self.class_weight = class_weight
+        self.balanced = balanced
 
     def _gamma(self, n_genes: int) -> float:
         return 1 / n_genes if self.gamma is None else positive(self.gamma, "gamma")
@@ -178,7 +177,7 @@ class LinearSVM(_SVM):
     Args:
         C: The cost of a training error.
         scaling: "standard" for unit variance, "range" for unit range, as in Weka's SMO, or None.
-        class_weight: "balanced" to give every class the same weight, or None for every sample.
+        balanced: Give every class the same weight, instead of every sample.
     """
 
     def __init__(
@@ -186,11 +185,11 @@ class LinearSVM(_SVM):
         *,
         C: float = 1.0,
         scaling: str | None = "standard",
-        class_weight: str | None = "balanced",
+        balanced: bool = True,
     ) -> None:
         self.C = C
         self.scaling = scaling
-        self.class_weight = class_weight
+        self.balanced = balanced
 
     def _gamma(self, n_genes: int) -> None:
         return None

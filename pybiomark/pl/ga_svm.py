@@ -1,5 +1,7 @@
 """GA/SVM runs and the sets that they chose. Each plot draws on `ax`, or on a new figure."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -43,9 +45,10 @@ def ga_batches(genes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each gene's count in two independent batches, from the `genes` of `pybiomark.tl.ga_svm`."""
     ax, points = style.axes(ax, height=4), genes[["count_first", "count_second"]]
     ax.axline((0, 0), slope=1, color=style.GREY, linewidth=0.8, zorder=0)
-    ax.scatter(*points[_N_NAMED:].to_numpy().T, s=14, color=style.GREY, alpha=0.4, linewidths=0)
+    x, y = points[_N_NAMED:].to_numpy().T
+    ax.scatter(x, y, s=14, color=style.GREY, alpha=0.4, linewidths=0)
     for index, (gene, first, second) in enumerate(points[:_N_NAMED].itertuples()):
-        look = {"color": style.colour(index), "marker": style.marker(index)}
+        look: dict[str, Any] = {"color": style.colour(index), "marker": style.marker(index)}
         ax.scatter(first, second, label=style.plain(gene), **look)
     limits = np.array([-0.04, 1.06]) * points.to_numpy().max()
     ax.set(xlabel="Runs of the first batch", ylabel="Runs of the second batch")
@@ -63,7 +66,11 @@ def ga_aggregation(aggregation: pd.DataFrame, *, ax: Axes | None = None) -> Axes
     ax.vlines(sizes, *quartiles, color=style.colour(0), alpha=0.35, linewidth=3)
     lines = (("single", "Single runs"), ("aggregated", "Commonest genes"))
     for index, (column, label) in enumerate(lines):
-        look = {"color": style.colour(index), "marker": style.marker(index), "markersize": 4}
+        look: dict[str, Any] = {
+            "color": style.colour(index),
+            "marker": style.marker(index),
+            "markersize": 4,
+        }
         ax.plot(sizes, aggregation[column], label=label, **look)
     ax.set(xlabel="Genes", ylabel="Held-out balanced accuracy")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -42,7 +42,7 @@ class Search:
     n_folds: int
     cost: float
     gamma: float
-    class_weight: str | None
+    balanced: bool
     accuracy_weight: float
     population_size: int
     rules: Rules
@@ -59,7 +59,7 @@ class Search:
         x[:, :n] = np.clip(scaled, -_LARGEST_FLOAT32_VALUE, _LARGEST_FLOAT32_VALUE)
         counts, held_out = np.bincount(self.y), np.zeros((fold_of.max() + 1, self.y.max() + 1), int)
         np.add.at(held_out, (fold_of, self.y), 1)
-        weights = class_weights(counts, self.class_weight)
+        weights = class_weights(counts, self.balanced)
         return Problem(
             x=x,
             y=np.pad(self.y[order], (0, -n % WIDTH), constant_values=-1).astype(np.int32),

@@ -41,8 +41,8 @@ class GASVMSelector(Selector):
     equally often are ranked by how common they are in the runs' last populations, then by the
     filter of `FoldChangeSelector`.
 
-    The defaults are the paper's, but for `n_runs` (200 or 500 there), `scaling` and `class_weight`
-    (both None there).
+    The defaults are the paper's, but for `n_runs` (200 or 500 there), `scaling` (None) and
+    `balanced` (False).
 
     Args:
         n_genes: How many genes to keep; None for all that any run chose.
@@ -64,8 +64,7 @@ class GASVMSelector(Selector):
         C: The SVM's cost of a training error.
         gamma: The kernel's width for sets of every size. None for one over `start_size`.
         scaling: "standard" for unit variance, "range" for unit range, or None.
-        class_weight: "balanced" gives each class the same weight, in the SVM and in its accuracy.
-            None gives each sample the same.
+        balanced: Give every class the same weight, in the SVM and in its accuracy.
         random_state: The seed. More runs with one seed begin with the same runs.
         n_jobs: How many workers; -1 for all cores. It changes no result.
 
@@ -97,7 +96,7 @@ class GASVMSelector(Selector):
         C: float = 1.0,
         gamma: float | None = None,
         scaling: str | None = "standard",
-        class_weight: str | None = "balanced",
+        balanced: bool = True,
         random_state: int | None = 0,
         n_jobs: int | None = -1,
     ) -> None:
@@ -117,7 +116,7 @@ class GASVMSelector(Selector):
         self.C = C
         self.gamma = gamma
         self.scaling = scaling
-        self.class_weight = class_weight
+        self.balanced = balanced
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -155,7 +154,7 @@ class GASVMSelector(Selector):
             n_folds=whole_number(self.n_folds, "n_folds", 2),
             cost=positive(self.C, "C"),
             gamma=1 / start if self.gamma is None else positive(self.gamma, "gamma"),
-            class_weight=self.class_weight,
+            balanced=self.balanced,
             accuracy_weight=1 - weight,
             population_size=whole_number(self.population_size, "population_size"),
             rules=Rules(
@@ -201,7 +200,7 @@ class GASVMSelector(Selector):
 
     def subset(self, size: int | None) -> Ints:
         """The columns of the best `size` genes; for None, of all that any run chose."""
-        return super().subset(np.count_nonzero(self.scores_) if size is None else size)
+        return super().subset(int(np.count_nonzero(self.scores_)) if size is None else size)
 
 
 def _group_codes(groups: ArrayLike, n_samples: int) -> Ints:

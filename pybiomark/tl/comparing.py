@@ -135,7 +135,7 @@ def _classifiers(given: Any, random_state: int) -> dict[str, Any]:
 
 
 def _rankings(training: Training, selectors: dict[str, Selector], size: int) -> pd.DataFrame:
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, selector in selectors.items():
         fitted = training.choose(selector, [size]).selector
         columns |= {f"score_{name}": fitted.scores_, f"rank_{name}": gene_ranks(fitted)}

@@ -98,9 +98,7 @@ def ga_svm(
         searched = known.among(known.genes.get_indexer(names[fitted.candidates_]))
         hits = chosen_sets.set_hits(sets, searched)
     if n_fold_runs:
-        classifier = GaussianSVM(
-            C=selector.C, scaling=selector.scaling, class_weight=selector.class_weight
-        )
+        classifier = GaussianSVM(C=selector.C, scaling=selector.scaling, balanced=selector.balanced)
         selector.set_params(n_runs=n_fold_runs)
         aggregation = single_against_aggregated(
             design.study, design.folds, design.recipe, selector, classifier

@@ -31,7 +31,7 @@ def test_calls_are_libsvms_votes(machine, scaling, n_classes, n_genes, class_wei
     y[:6] = "A"
     svc = SVC(C=5, kernel=KERNELS[machine], gamma="auto", class_weight=class_weight, tol=1e-8)
     expected = make_pipeline(SCALERS[scaling], svc).fit(x, y).predict(new)
-    fitted = machine(C=5, scaling=scaling, class_weight=class_weight).fit(x, y)
+    fitted = machine(C=5, scaling=scaling, balanced=bool(class_weight)).fit(x, y)
     is_clear = np.abs(fitted.model_.decisions(new)).min(axis=1) > 0.003
     assert is_clear.mean() > 0.4
     np.testing.assert_array_equal(fitted.predict(new)[is_clear], expected[is_clear])
@@ -91,9 +91,7 @@ def test_a_damaged_model_is_refused(damage):
         SupportVectors.model_validate(saved | damage)
 
 
-@pytest.mark.parametrize(
-    "option", [{"C": 0}, {"gamma": "auto"}, {"scaling": "z"}, {"class_weight": "equal"}]
-)
+@pytest.mark.parametrize("option", [{"C": 0}, {"gamma": "auto"}, {"scaling": "z"}])
 def test_a_bad_option_is_named(option):
     with pytest.raises(InputError, match=next(iter(option))):
         GaussianSVM(**option).fit(*split()[:2])

@@ -28,7 +28,7 @@ def offsets(search, n_sets, largest):
 @pytest.mark.parametrize("data", [singh, four_subtypes])
 def test_error_counts_are_scikit_learns_on_real_data(data):
     shared()
-    off = offsets(GASVMSelector(class_weight=None).search(*data()), 500, 25)
+    off = offsets(GASVMSelector(balanced=False).search(*data()), 500, 25)
     assert (off == 0).mean() >= 0.98
     assert off.max() <= 2
 
@@ -38,7 +38,7 @@ def test_error_counts_are_scikit_learns_on_real_data(data):
     [
         ([70, 9], {}),
         ([31, 14, 8], {"C": 20, "gamma": 0.5}),
-        ([20, 21, 1], {"class_weight": None}),
+        ([20, 21, 1], {"balanced": False}),
         ([7, 8, 9, 10, 11, 13, 17], {"scaling": "range", "gamma": 2}),
     ],
 )
