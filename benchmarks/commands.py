@@ -1,0 +1,42 @@
+"""Whole commands on the Singh prostate cohort, start-up and report included.
+
+python -m benchmarks.commands
+"""
+
+import tempfile
+from pathlib import Path
+
+from benchmarks.data import DATA, cohort
+from benchmarks.processes import PYBIOMARK, cost_of
+
+SINGH = DATA / "bench-singh-prostate"
+
+
+def main(folder: Path) -> None:
+    def seconds(*arguments: object, repeats: int = 1, **environment: str) -> float:
+        costs = (cost_of(PYBIOMARK, *arguments, cwd=folder, **environment) for _ in range(repeats))
+        return min(cost.seconds for cost in costs)
+
+    def row(work: str, measured: float, target: str, unit: str = " s") -> None:
+        print(f"| {work} | {measured:.3g}{unit} | {target} |", flush=True)
+
+    discover = ["discover", SINGH / "expression.tsv.gz", "--samples", SINGH / "samples.tsv"]
+    discover += ["--label", "class", "--out", "out"]
+    genetic = [*discover, "--selector", "ga_svm", "--genes", 10]
+    cohort(SINGH.name)[0].iloc[:1].T.to_csv(folder / "one.tsv", sep="\t")
+    print("| Command | Measured | Target |\n|---|---|---|")
+    row("`--help`", seconds("--help", repeats=3), "0.5 s")
+    row("`discover`, default", seconds(*discover, repeats=2), "30 s")
+    row("`predict`, one sample", seconds("predict", "out", "one.tsv", repeats=3), "2 s")
+    brief, cache = [*genetic, "--runs", 1, "--repeats", 1], str(folder / "numba")
+    cold, warm = (seconds(*brief, NUMBA_CACHE_DIR=cache) for _ in range(2))
+    row("First compilation of GA/SVM", cold - warm, "45 s")
+    two = seconds(*genetic, "--jobs", 2, NUMBA_CACHE_DIR=cache)
+    row("`discover --selector ga_svm --genes 10`", two, "300 s")
+    one = seconds(*genetic, "--jobs", 1, NUMBA_CACHE_DIR=cache)
+    row("The same, two workers against one", one / two, "1.8x", "x")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

@@ -1,0 +1,42 @@
+site_name: pybiomark
+site_description: From cohorts to a small gene panel that holds up on the next sample
+use_directory_urls: false
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.sections]
+markdown_extensions: [tables, pymdownx.superfences, { toc: { permalink: true } }]
+hooks: [scripts/reference_pages.py]
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            merge_init_into_class: true
+            separate_signature: true
+            heading_level: 3
+validation: { anchors: warn, omitted_files: warn }
+nav:
+  - index.md
+  - Tutorials: [python.md, r.md, pipeline.md, cel.md]
+  - Finding a panel:
+      - choosing.md
+      - estimate.md
+      - classifiers.md
+      - ga-svm.md
+      - forest.md
+      - comparing.md
+      - shrinking.md
+  - Using a panel: [predicting.md, web.md, survival.md]
+  - Data: [files.md, cohorts.md, preprocessing.md, bioconductor.md, gene-sets.md]
+  - The papers:
+      - papers/scheubert.md
+      - papers/crisman.md
+      - papers/methylation.md
+      - papers/attract.md
+      - papers/anvar.md
+  - Reference: [api.md, commands.md, results.md, cluster.md, benchmarks.md, development.md]
