@@ -68,8 +68,9 @@ def _compare(name: str, x: Floats, max_parents: int, target: float, true: Ints |
     peer = hill_climb(x, max_parents, network.edges_)
     agreement = f"bnlearn's BIC (higher is better): ours {peer.our_bic:,.0f}, hc {peer.bic:,.0f}"
     if true is not None:
+        # These sets hold exact copies of genes, and bnlearn scores a link to one minus infinity.
         ours, theirs = skeleton_f1(network.edges_, true), skeleton_f1(peer.edges, true)
-        agreement += f"; skeleton F1: ours {ours:.3f}, hc {theirs:.3f}"
+        agreement = f"skeleton F1: ours {ours:.3f}, hc {theirs:.3f}"
     work = f"Bayesian network, {name}, {len(x)} x {x.shape[1]}, at most {max_parents} parents"
     seconds = best_seconds(functools.partial(network.fit, x))
     return Row(work, "bnlearn::hc", peer.seconds, seconds, target, agreement)

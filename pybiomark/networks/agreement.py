@@ -83,7 +83,7 @@ def assess_agreement(
         _shuffled_product, seeds[2].tolist(), z[:, 1 - weaker], *cohorts[weaker], n_jobs=n_jobs
     )
     # A shuffle that restores the labels must count as a tie, whatever the rounding.
-    p_shuffled = p_value((1 - 1e-9) * z[:, 0] @ z[:, 1], shuffled)
+    p_shuffled = p_value((1 - 1e-9) * float(z[:, 0] @ z[:, 1]), shuffled)
     if max(p_discordant, p_shuffled) > alpha:
         model = "discordant"
     else:

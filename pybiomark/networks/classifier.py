@@ -61,7 +61,8 @@ class BayesianNetwork(Classifier):
         if y is not None:
             return super().fit(X, y)
         x = validate_data(self, X, dtype=np.float64)
-        vars(self).pop("classes_", None)
+        if hasattr(self, "classes_"):
+            del self.classes_
         self.model_ = self._learn(x, np.zeros(len(x), dtype=np.int64))
         return self
 

@@ -60,8 +60,8 @@ def _replicate_correlation(x: Floats, y: Ints) -> float:
 def ordered_cohorts(x: Floats, y: Ints, cohort: Ints | None, groups: Ints | None) -> list[Cohort]:
     """The cohorts of at least three samples, simplest first; last, those that cannot teach.
 
-    The order is that of the summed ranks of replicate correlation and of the count of genes
-    significant at 0.05. The count breaks ties, as correlations depend on the platform.
+    The order is that of the summed ranks of replicate correlation and of the counts of genes
+    significant at 0.05 and 0.01. The counts break ties, as correlations depend on the platform.
     """
     codes = np.zeros(len(y), dtype=np.int64) if cohort is None else cohort
     cohorts = [
@@ -69,7 +69,7 @@ def ordered_cohorts(x: Floats, y: Ints, cohort: Ints | None, groups: Ints | None
         for code in np.flatnonzero(np.bincount(codes) >= SMALLEST_COHORT)
     ]
     teachers = [entry for entry in cohorts if entry.can_teach]
-    counts = np.array([entry.n_significant(0.05) for entry in teachers])
+    counts = np.array([entry.n_significant(0.05) + entry.n_significant(0.01) for entry in teachers])
     merit = stats.rankdata(counts) + stats.rankdata([entry.correlation for entry in teachers])
     return [teachers[k] for k in best_first(merit, counts)] + [
         entry for entry in cohorts if not entry.can_teach

@@ -54,7 +54,7 @@ class ConcordanceSelector(CohortSelector):
     def _parts(self, is_case: Bools, seed: int) -> list[Ints]:
         """The rows of each cohort that holds the contrast, or else of two halves."""
         cohort = np.zeros(len(is_case)) if self._cohort is None else self._cohort
-        parts = [np.flatnonzero(cohort == code) for code in np.unique(cohort)]
+        parts: list[Ints] = [np.flatnonzero(cohort == code) for code in np.unique(cohort)]
         parts = [rows for rows in parts if can_contrast(is_case[rows])]
         if len(parts) > 1:
             return parts

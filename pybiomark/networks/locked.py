@@ -67,8 +67,8 @@ class LockedNetwork(LockedClassifier):
         z = self._standardised(x)
         residuals = self._residuals(z)
         pulls, precisions = residuals / self.variances, 1 / self.variances
-        np.subtract.at(pulls, (..., self.parents), self.slopes * pulls[..., self.children])
-        np.add.at(precisions, (..., self.parents), self.slopes**2 * precisions[:, self.children])
+        np.subtract.at(pulls.T, self.parents, (self.slopes * pulls[..., self.children]).T)
+        np.add.at(precisions.T, self.parents, (self.slopes**2 * precisions[:, self.children]).T)
         # Integrating a gene out of the density keeps its own value from voting on the class.
         without = self._log_densities(residuals)[..., None]
         without = without + 0.5 * (pulls**2 / precisions - np.log(precisions))
@@ -82,7 +82,7 @@ class LockedNetwork(LockedClassifier):
     def _residuals(self, z: Floats) -> Floats:
         """Samples by classes by genes."""
         residuals = np.ascontiguousarray(z[:, None, :] - self.intercepts)
-        np.subtract.at(residuals, (..., self.children), self.slopes * z[:, None, self.parents])
+        np.subtract.at(residuals.T, self.children, (self.slopes * z[:, None, self.parents]).T)
         return residuals
 
     def _log_densities(self, residuals: Floats) -> Floats:

@@ -80,8 +80,17 @@ class NetworkSelector(CohortSelector):
                 network = BayesianNetwork(
                     max_parents=limit, n_steps=self.n_steps, random_state=self.random_state
                 )
-                options = {"n_folds": self.n_folds, "n_jobs": self.n_jobs}
-                turns[form] = [take_turn(samples, cohorts[0], cohorts, genes, network, **options)]
+                turns[form] = [
+                    take_turn(
+                        samples,
+                        cohorts[0],
+                        cohorts,
+                        genes,
+                        network,
+                        n_folds=self.n_folds,
+                        n_jobs=self.n_jobs,
+                    )
+                ]
             self.form_ = best_form(turns)
             scores[genes[0]] = 1 / (1 + cautious_error(turns[self.form_][0].errors))
         return scores, best_first(scores, ClassMoments.of(x, y).f)

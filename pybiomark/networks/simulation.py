@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from numpy.typing import ArrayLike
 from scipy.sparse import csgraph, csr_array
 
 from pybiomark._core.arrays import Bools, Floats, Ints
@@ -111,19 +112,16 @@ class _Kinetics:
 
     def _rates(self, levels: Floats) -> Floats:
         binding = (levels[:, self.parents] / self.thresholds) ** self.powers
-        unbound, driven, open_to_drive = (
-            np.ones_like(levels),
-            np.zeros_like(levels),
-            np.ones_like(levels),
-        )
-        np.divide.at(unbound, (..., self.children), 1 + binding)
-        np.divide.at(open_to_drive, (..., self.children), 1 + binding * ~self.activates)
-        np.add.at(driven, (..., self.children), self.activates * binding / (1 + binding))
+        unbound, uninhibited = np.ones((2, *levels.shape))
+        driven = np.zeros_like(levels)
+        np.divide.at(unbound.T, self.children, (1 + binding).T)
+        np.divide.at(uninhibited.T, self.children, (1 + binding * ~self.activates).T)
+        np.add.at(driven.T, self.children, (self.activates * binding / (1 + binding)).T)
         basal = np.where(self.n_activators, _BASAL_RATE, 1.0)
-        return basal * unbound + open_to_drive * driven / np.maximum(self.n_activators, 1)
+        return basal * unbound + uninhibited * driven / np.maximum(self.n_activators, 1)
 
 
-def _noise_levels(biological: object, experimental: object) -> Floats:
+def _noise_levels(biological: ArrayLike, experimental: ArrayLike) -> Floats:
     try:
         levels = np.column_stack(np.broadcast_arrays(biological, experimental)).astype(float)
     except (TypeError, ValueError) as error:

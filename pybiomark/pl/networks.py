@@ -1,5 +1,7 @@
 """Plots of gene networks, and of the ranks that genes gain by them."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -56,20 +58,38 @@ def gene_network(
     points = _spaced_layout(ends, len(names))
     for index, (sign, label) in enumerate(((1, "positive link"), (-1, "negative link"))):
         has_sign = (np.copysign(1, links["correlation"]) == sign).to_numpy()
-        look = {"color": style.colour(index), "alpha": 0.6, "linestyle": "-" if sign > 0 else "--"}
+        look: dict[str, Any] = {
+            "color": style.colour(index),
+            "alpha": 0.6,
+            "linestyle": "-" if sign > 0 else "--",
+        }
         for pair, support in zip(ends[has_sign], links["support"][has_sign], strict=True):
-            curve = {"connectionstyle": "arc3,rad=0.12", "linewidth": 1.6 * support**2}
-            ax.add_patch(FancyArrowPatch(*points[pair], arrowstyle="-", zorder=0, **curve, **look))
+            curve: dict[str, Any] = {
+                "connectionstyle": "arc3,rad=0.12",
+                "linewidth": 1.6 * support**2,
+            }
+            ax.add_patch(
+                FancyArrowPatch(
+                    points[pair[0]], points[pair[1]], arrowstyle="-", zorder=0, **curve, **look
+                )
+            )
         if has_sign.any():
             ax.plot([], label=label, **look)
     roles = np.full(len(names), "preselected") if genes is None else genes.loc[names, "role"]
     for index, (role, colour) in enumerate(_ROLE_COLOURS.items()):
         if (has_role := np.asarray(roles == role)).any():
             label = "gene" if genes is None else role
-            ax.scatter(*points[has_role].T, 45, colour, marker=style.marker(index), label=label)
+            ax.scatter(
+                points[has_role, 0],
+                points[has_role, 1],
+                45,
+                colour,
+                marker=style.marker(index),
+                label=label,
+            )
     backing = {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.5}
     for name, point in zip(names, points, strict=True):
-        placing = {"textcoords": "offset points", "ha": "center", "size": "x-small"}
+        placing: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "size": "x-small"}
         ax.annotate(style.plain(name, 15), point, (0, 6), bbox=backing, **placing)
     ax.margins(0.07)
     style.legend(ax)
@@ -116,7 +136,10 @@ def rank_changes(
     for place, role in enumerate(roles):
         has_role = (shown["role"] == role).to_numpy()
         gains, heights = shown[column][has_role], rows[has_role] - 0.4 + lane * (place + 0.5)
-        look = {"color": _ROLE_COLOURS[role], "marker": style.marker([*_ROLE_COLOURS].index(role))}
+        look: dict[str, Any] = {
+            "color": _ROLE_COLOURS[role],
+            "marker": style.marker([*_ROLE_COLOURS].index(role)),
+        }
         jitter = rng.uniform(-0.3, 0.3, len(gains)) * lane
         ax.scatter(gains, heights + jitter, 12, alpha=0.6, linewidths=0, label=role, **look)
         means = gains.groupby(heights).mean()

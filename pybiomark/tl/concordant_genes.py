@@ -184,7 +184,7 @@ def _part(
     return samples.x[np.ix_(rows, columns)], study.labels[rows] == study.classes.index(case)
 
 
-def _components(found: Agreement) -> list[dict[str, str | float]]:
+def _components(found: Agreement) -> list[dict[str, object]]:
     mixture = found.mixture
     return [
         {
