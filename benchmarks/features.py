@@ -42,9 +42,9 @@ FEATURES: dict[str, tuple[dict[str, Any], str | None]] = {
         {"calls": "class", "time": "months", "event": "dead"},
         "--label class --time months --event dead",
     ),
-    "compare": (LABEL | {"selectors": ["info_gain", "forest"]}, "--label class --selector info_gain --selector forest"),
+    "compare": (LABEL | {"selectors": ["forest"]}, "--label class --selector forest"),
     "ga_svm": (LABEL | {"n_runs": 4, "n_fold_runs": 2}, "--label class --runs 4 --fold-runs 2"),
-    "garf": (COHORT | {"n_estimators": 100, "n_runs": 1}, "--label class --cohort study --trees 100 --runs 1"),
+    "garf": (LABEL | {"n_estimators": 100, "n_runs": 1}, "--label class --trees 100 --runs 1"),
     "panel_size": (COHORT | {"n_subsets": 10}, "--label class --cohort study --subsets 10"),
     "shrink": ({"calls": "class", "selector": "forward"}, None),
     "eliminate": (LABEL, None),
@@ -52,7 +52,7 @@ FEATURES: dict[str, tuple[dict[str, Any], str | None]] = {
     "network": (COHORT, None),
     "concordance": (COHORT | {"case": "c0"}, None),
     "methylation": (LABEL | {"models": ["l1_logistic"]}, "--label class --model l1_logistic"),
-}  # fmt: skip
+}
 
 PYTHON = """
 import json, sys, time, pybiomark as pb

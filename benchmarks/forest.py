@@ -93,7 +93,7 @@ def _varselrf(x: Floats, y: Ints) -> Row:
 
 
 def run() -> list[Row]:
-    adata = leukaemia()
+    adata = leukaemia(lineage=None)
     y = np.unique(adata.obs["class"], return_inverse=True)[1]
     x = top_fold_changes(adata.X, y)
     return [_prediction(), _importance(x, y), _varselrf(x, y)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PathLike = str | os.PathLike[str]
+_HARMLESS = re.compile(r".|[+-][0-9.]+")
 
 
 @contextmanager
@@ -46,9 +48,10 @@ def atomic_file(path: PathLike) -> Iterator[Path]:
         yield scratch / Path(path).name
 
 
-def _inert(cell: Any) -> Any:
+def inert(cell: Any) -> Any:
+    """A cell that a spreadsheet would run, with a leading apostrophe. A label of -1 is none."""
     starts_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if starts_formula and len(cell) > 1 else cell
+    return f"'{cell}" if starts_formula and not _HARMLESS.fullmatch(cell) else cell
 
 
 def table_text(table: pd.DataFrame, separator: str = "\t") -> str:
@@ -57,7 +60,7 @@ def table_text(table: pd.DataFrame, separator: str = "\t") -> str:
 
     flat = table if isinstance(table.index, pd.RangeIndex) else table.reset_index()
     texts = flat.select_dtypes(exclude=["number", "bool"]).columns
-    flat = flat.assign(**{str(name): flat[name].map(_inert) for name in texts})
-    return flat.rename(columns=_inert).to_csv(
+    flat = flat.assign(**{str(name): flat[name].map(inert) for name in texts})
+    return flat.rename(columns=inert).to_csv(
         sep=separator, index=False, float_format="%.6g", lineterminator="\n"
     )

@@ -13,6 +13,7 @@ Cdf = Annotated[Path | None, typer.Option("--cdf", help="The chip's CDF file, fo
 GenesIn = Annotated[
     str | None, typer.Option("--genes-in", help="rows or columns, if the data leaves it open.")
 ]
+Decimal = Annotated[str | None, typer.Option("--decimal", help='"." or ",", if that is unclear.')]
 Groups = Annotated[
     str | None,
     typer.Option("--groups", help="The column of samples that belong together, such as patient."),

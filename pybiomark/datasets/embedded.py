@@ -12,15 +12,15 @@ from pybiomark._core.messages import one_of
 _DATA = files("pybiomark.datasets") / "data"
 
 
-def leukaemia(*, lineage: str | None = None) -> AnnData:
-    """Adult acute lymphoblastic leukaemia with the BCR/ABL fusion (37) and without one (74).
+def leukaemia(*, lineage: str | None = "B") -> AnnData:
+    """Adult B-cell acute lymphoblastic leukaemia, with the BCR/ABL fusion (37) or none (42).
 
     Log2 RMA values of 12,625 Affymetrix HG-U95Av2 probe sets, from Bioconductor's ALL package
     (Chiaretti et al.; Artistic-2.0).
 
     Args:
-        lineage: "B" keeps the 79 B-cell samples. The 32 T-cell samples are all NEG, so with
-            them a gene that only tells T from B cells also helps to tell the classes apart.
+        lineage: None adds 32 T-cell samples. They are all NEG, so a gene that only tells T from
+            B cells then helps to tell the classes apart, and accuracy looks better than it is.
 
     Returns:
         Samples by probe sets. `obs` holds `class` ("BCR/ABL" or "NEG"), `lineage`, `stage`,

@@ -85,11 +85,7 @@ class Comparison:
             folds = tuning_folds(train, self.random_state)
             inner = replace(self, operating_point=None).run(train, folds, None)
         training = Training.of(train, self.recipe, self.n_jobs)
-        batches = None
-        if self.recipe.adjust_batch:
-            batches = np.zeros(len(test.x), dtype=np.int64) if test.cohort is None else test.cohort
-        prepared = training.preparation.apply(test.x, test.genes.tolist(), batches)
-        outcomes = {}
+        prepared, outcomes = training.prepared(test), {}
         for trial, (classifier, draws) in self._panels(training).items():
             panels, decisions = [training.samples.genes[c].tolist() for c in draws], []
             for columns in draws:

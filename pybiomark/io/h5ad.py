@@ -1,9 +1,10 @@
 """AnnData's own file format."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import anndata
 import pandas as pd
@@ -35,8 +36,9 @@ def read_h5ad(path: Path) -> AnnData:
         raise InputError(
             f"{path} is truncated, damaged or not an AnnData file ({error}). Copy it again."
         ) from error
-    for table in (adata.obs, adata.var):
-        table.columns = table.columns.map(lambda name: name.replace(_STORED_SLASH, "/"))
+    with _quietly():
+        for slot in ("obs", "var", "uns", "obsm", "varm"):
+            setattr(adata, slot, _each_table(getattr(adata, slot), _as_named))
     if adata.X is None:
         layer = next((name for name in adata.layers if name is not None), None)
         if layer is None:
@@ -46,7 +48,7 @@ def read_h5ad(path: Path) -> AnnData:
     return adata
 
 
-def _storable(table: pd.DataFrame) -> pd.DataFrame:
+def storable(table: pd.DataFrame) -> pd.DataFrame:
     """A copy in which text with gaps, and columns of mixed types, are categories."""
     table = table.rename(columns=str)
     for name in table.select_dtypes(include=["object", "string"]):
@@ -60,21 +62,30 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
             table[name] = pd.Categorical(column.astype(object).map(str, na_action="ignore"))
     for name in table.select_dtypes(include=["datetime", "datetimetz"]):
         table[name] = pd.Categorical(table[name].astype(str).mask(table[name].isna()))
-    if table.index.name in table.columns:
-        table = table.rename_axis(None)
-    return table.rename(columns=lambda name: name.replace("/", _STORED_SLASH))
+    return table.rename_axis(None) if table.index.name in table.columns else table
+
+
+def _as_stored(table: pd.DataFrame) -> pd.DataFrame:
+    return storable(table).rename(columns=lambda name: name.replace("/", _STORED_SLASH))
+
+
+def _as_named(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns=lambda name: name.replace(_STORED_SLASH, "/"))
+
+
+def _each_table(part: Any, change: Callable[[pd.DataFrame], pd.DataFrame]) -> Any:
+    """`part`, with every table in it changed, however deep."""
+    if isinstance(part, Mapping):
+        return {key: _each_table(value, change) for key, value in part.items() if key is not None}
+    return change(part) if isinstance(part, pd.DataFrame) else part
 
 
 def write_h5ad(adata: AnnData, path: Path) -> None:
     """Write `adata`, which is left as it is."""
-    slots = ("layers", "obsm", "varm", "obsp", "varp")
-    parts = {
-        slot: {key: value for key, value in getattr(adata, slot).items() if key is not None}
-        for slot in slots
-    }
+    slots = ("obs", "var", "uns", "layers", "obsm", "varm", "obsp", "varp")
+    parts = {slot: _each_table(getattr(adata, slot), _as_stored) for slot in slots}
     with _quietly(), anndata.settings.override(allow_write_nullable_strings=True):
-        obs, var = _storable(adata.obs), _storable(adata.var)
-        stored = AnnData(adata.X, obs=obs, var=var, uns=adata.uns, raw=adata.raw, **parts)
+        stored = AnnData(adata.X, raw=adata.raw, **parts)
         try:
             stored.write_h5ad(path, convert_strings_to_categoricals=False)
         except (TypeError, ValueError, anndata._io.specs.registry.IORegistryError) as error:

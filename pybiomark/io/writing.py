@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.files import PathLike, _inert, atomic_folder
+from pybiomark._core.files import PathLike, atomic_folder, inert
 from pybiomark._core.messages import say
 from pybiomark.io.text import opener_of, stem_of, suffix_of
 
@@ -28,7 +28,7 @@ def _write_matrix(adata: AnnData, path: Path, separator: str) -> None:
     step = max(1, _BLOCK_CELLS // max(1, adata.n_obs))
     with opener_of(path)(path, "wt", encoding="utf-8", newline="") as stream:
         csv.writer(stream, delimiter=separator, lineterminator="\n").writerow(
-            ["gene", *map(_inert, adata.obs_names)]
+            ["gene", *map(inert, adata.obs_names)]
         )
         names = csv.writer(stream, delimiter=separator, lineterminator=separator)
         for start in range(0, adata.n_vars, step):
@@ -37,7 +37,7 @@ def _write_matrix(adata: AnnData, path: Path, separator: str) -> None:
             for name, row in zip(
                 adata.var_names[start:], _spelled(block.T, separator), strict=False
             ):
-                names.writerow([_inert(name)])
+                names.writerow([inert(name)])
                 stream.write(f"{row}\n")
 
 
@@ -50,9 +50,9 @@ def _spelled(block: np.ndarray, separator: str) -> list[str]:
 
 def _write_annotation(table: pd.DataFrame, heading: str, path: Path, separator: str) -> None:
     texts = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{str(name): table[name].map(_inert) for name in texts})
+    safe = table.assign(**{str(name): table[name].map(inert) for name in texts})
     heading = f"{heading}_id" if heading in table else heading
-    safe.rename(index=_inert, columns=_inert).to_csv(
+    safe.rename(index=inert, columns=inert).to_csv(
         path, sep=separator, index_label=heading, na_rep="NA", lineterminator="\n"
     )
 

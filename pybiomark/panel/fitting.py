@@ -16,7 +16,7 @@ from pybiomark.classification.base import Classifier
 from pybiomark.panel.guard import Guard
 from pybiomark.panel.methods import with_settings
 from pybiomark.panel.model import Model, within_sample
-from pybiomark.panel.preparation import Preparation
+from pybiomark.panel.preparation import Preparation, Prepared
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.samples import Samples
 from pybiomark.selection.base import Selector
@@ -111,6 +111,13 @@ class Training:
             return with_settings(selector, **settings).fit(
                 self._searched, self.samples.labels, **known
             )
+
+    def prepared(self, test: Samples) -> Prepared:
+        """Held-out samples as a panel would prepare them. Overwrites their values."""
+        batches = None
+        if self.preparation.adjust_batch:
+            batches = np.zeros(len(test.x), dtype=np.int64) if test.cohort is None else test.cohort
+        return self.preparation.apply(test.x, test.genes.tolist(), batches)
 
     def model_input(self, x: Floats, columns: Ints) -> Floats:
         """What a classifier on these columns reads from prepared values."""

@@ -87,8 +87,6 @@ def garf(
         study,
         steps=steps,
         adjust_batch=adjust_batch,
-        ratios=False,
-        require=None,
         allow=allow,
         exclude=exclude,
     )
@@ -126,11 +124,7 @@ def garf(
     )
     columns, pool = open_columns[selector.order_], open_columns[selector.pool_]
     draws = random_subsets(pool, len(columns), n_random, np.random.default_rng(draw_seed))
-    test = roles.study.take(roles.final).unlabelled()
-    batches = np.zeros(len(test.x), np.int64) if test.cohort is None else test.cohort
-    prepared = trained.preparation.apply(
-        test.x, test.genes.tolist(), batches if adjust_batch else None
-    )
+    prepared = trained.prepared(roles.study.take(roles.final).unlabelled())
     decision, *by_lot = run_jobs(
         _decide, [columns, *draws], trained, forest, prepared, n_jobs=n_jobs, label="Testing"
     )

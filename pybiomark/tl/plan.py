@@ -36,12 +36,12 @@ def _names(genes: Genes) -> list[str]:
 def recipe_of(
     study: Study,
     *,
-    steps: Steps,
-    adjust_batch: bool,
-    ratios: bool,
-    require: Genes,
-    allow: Genes,
-    exclude: Genes,
+    steps: Steps = None,
+    adjust_batch: bool = False,
+    ratios: bool = False,
+    require: Genes = None,
+    allow: Genes = None,
+    exclude: Genes = None,
 ) -> Recipe:
     """The options as a recipe. Where R would send one name as a string, a string will do."""
     recipe = Recipe(

@@ -12,6 +12,7 @@ from pybiomark._core.errors import RUnavailableError
 from pybiomark._core.files import PathLike, atomic_folder, table_text
 from pybiomark._core.history import notes_of
 from pybiomark._core.messages import say
+from pybiomark.io.h5ad import storable
 from pybiomark.report.parts import Section
 
 
@@ -64,14 +65,14 @@ class Result(ABC):
         settings = {key: value for key, value in self.settings.items() if value is not None}
         self.adata.uns[self.name] = {
             "settings": settings,
-            **{name: _storable(table) for name, table in self.tables().items()},
+            **{name: storable(table) for name, table in self.tables().items()},
         }
         for table, slot, names in (
             (self.by_gene(), self.adata.varm, self.adata.var_names),
             (self.by_sample(), self.adata.obsm, self.adata.obs_names),
         ):
             if table is not None:
-                slot[self.name] = _storable(table.reindex(names))
+                slot[self.name] = storable(table.reindex(names))
         return self.adata
 
     def save(self, folder: PathLike, *, command: str | None = None) -> Path:
@@ -111,16 +112,3 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         return f"{self.summary()}\nTables: {', '.join(self.tables())}"
-
-
-def _storable(table: pd.DataFrame) -> pd.DataFrame:
-    """h5ad has no type for Python objects with gaps: make them categories or nullable booleans."""
-    table = table.rename(columns=_slashless).rename_axis(index=_slashless(table.index.name))
-    gappy = table.loc[:, table.isna().any()].select_dtypes(include=["object", "string"])
-    is_flag = {name: pd.api.types.infer_dtype(gappy[name]) == "boolean" for name in gappy}
-    return table.astype({name: "boolean" if is_flag[name] else "category" for name in gappy})
-
-
-def _slashless(name: Any) -> Any:
-    # HDF5 reads a slash in a name as a folder. The division slash looks the same.
-    return name.replace("/", "\N{DIVISION SLASH}") if isinstance(name, str) else name

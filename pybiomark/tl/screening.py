@@ -33,8 +33,9 @@ def audited(study: Study, recipe: Recipe) -> Screening:
     found = audit(
         samples, sample_names=study.sample_names, classes=study.classes, cohorts=study.cohorts
     )
-    for severity, message in zip(found.findings.severity, found.findings.message, strict=True):
-        (say if severity == "note" else warn)(message)
+    for row in found.findings.itertuples():
+        is_handled = row.check == "scale" and (recipe.adjust_batch or recipe.ratios)
+        (say if is_handled or row.severity == "note" else warn)(row.message)
     return Screening(
         found.findings, found.duplicates, samples.genes, principal_components(samples.x)
     )

@@ -175,10 +175,7 @@ def _roles(
 
 def _judges(study: Study, is_judge: Bools, training: Training) -> contests.Judges:
     part = contests.part_of(study, is_judge)
-    new, batches = part.take(), None
-    if training.recipe.adjust_batch:
-        batches = np.zeros_like(part.labels) if part.cohort is None else part.cohort
-    return contests.Judges(part, training.preparation.apply(new.x, new.genes.tolist(), batches))
+    return contests.Judges(part, training.prepared(part.take().unlabelled()))
 
 
 def _cohorts_in(study: Study, is_member: Bools) -> list[str] | None:

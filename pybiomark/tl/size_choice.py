@@ -116,9 +116,6 @@ def panel_size(
     recipe = plan.recipe_of(
         study,
         steps=steps,
-        adjust_batch=False,
-        ratios=False,
-        require=None,
         allow=allow,
         exclude=exclude,
     )

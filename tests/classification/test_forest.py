@@ -36,7 +36,7 @@ keep(
 
 
 def two_classes():
-    adata = leukaemia()
+    adata = leukaemia(lineage=None)
     y = np.unique(adata.obs["class"], return_inverse=True)[1]
     return top_fold_changes(adata.X, y, 100), y
 

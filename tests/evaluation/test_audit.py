@@ -14,7 +14,7 @@ from tests.support import shared, simulate
 
 @pytest.fixture(scope="module")
 def leukaemia():
-    return pb.datasets.leukaemia()[:, ::6].copy()
+    return pb.datasets.leukaemia(lineage=None)[:, ::6].copy()
 
 
 def checks(result):

@@ -63,6 +63,7 @@ def test_the_results_survive_h5ad(found, out):
     assert pb.Panel.from_json(stored["panel_json"]) == pb.Panel.load(out) == found.panel
     assert stored["estimate"]["low"] == found.estimate.low
     assert stored["evaluation"].shape == found.evaluation.shape
+    assert "p_CR/PR" in pb.read(out / "results.h5ad").obsm["discover"]
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, RuntimeError])

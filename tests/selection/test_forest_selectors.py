@@ -57,7 +57,7 @@ def test_a_drop_of_three_tenths_gives_the_sizes_that_crisman_reports():
 
 def test_varselrf_follows_the_r_package(tmp_path):
     needs(PEER_RSCRIPT.exists(), "R's varSelRF")
-    adata = leukaemia()
+    adata = leukaemia(lineage=None)
     y = np.unique(adata.obs["class"], return_inverse=True)[1]
     x = top_fold_changes(adata.X, y, 60)
     np.savetxt(tmp_path / "table", np.c_[y, x])

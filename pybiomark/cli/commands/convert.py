@@ -24,7 +24,7 @@ def convert(
     ] = None,
     scale: common.ScaleName = None,
     genes_in: shared.GenesIn = None,
-    decimal: Annotated[str | None, typer.Option(help='"." or ",", if that is unclear.')] = None,
+    decimal: shared.Decimal = None,
     worksheet: Annotated[str | None, typer.Option(help="The worksheet of a workbook.")] = None,
     cdf: shared.Cdf = None,
     to_log: Annotated[

@@ -10,6 +10,6 @@ def demo(out: common.Out = Path("demo-out"), seed: common.Seed = 0, jobs: common
     import pybiomark as pb
 
     found = pb.tl.discover(
-        pb.datasets.leukaemia(lineage="B"), "class", n_genes=10, random_state=seed, n_jobs=jobs
+        pb.datasets.leukaemia(), "class", n_genes=10, random_state=seed, n_jobs=jobs
     )
     common.finish(found, out)

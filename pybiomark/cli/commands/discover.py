@@ -36,6 +36,7 @@ def discover(
     layer: common.Layer = None,
     scale: common.ScaleName = None,
     genes_in: shared.GenesIn = None,
+    decimal: shared.Decimal = None,
     cdf: shared.Cdf = None,
     manifest: Annotated[
         Path | None, typer.Option(help="An Illumina manifest, to choose among genes' methylation.")
@@ -76,9 +77,7 @@ def discover(
         if not any("n_runs" in made.get_params() for made in selectors):
             raise InputError("--runs is for a genetic selector. Add --selector ga_svm or garf.")
         selectors = [with_settings(made, n_runs=runs) for made in selectors]
-    adata = pb.read(
-        data if len(data) > 1 else data[0], samples=samples, scale=scale, genes_in=genes_in, cdf=cdf
-    )
+    adata = pb.read(data, samples=samples, scale=scale, genes_in=genes_in, decimal=decimal, cdf=cdf)
     if manifest is not None:
         pb.pp.annotate_probes(adata, manifest)
         step = list(dict.fromkeys(["methylation", *(step or ())]))

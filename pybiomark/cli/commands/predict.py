@@ -15,6 +15,7 @@ def predict(
     samples: common.SampleSheet = None,
     layer: common.Layer = None,
     genes_in: shared.GenesIn = None,
+    decimal: shared.Decimal = None,
     scale: shared.NewScale = None,
     impute: shared.Impute = False,
     prevalence: shared.Prevalence = None,
@@ -31,7 +32,9 @@ def predict(
 
     locked = Panel.load(panel)
     calls = locked.predict(
-        read(data, samples=samples, genes_in=genes_in, genes=locked.required_genes),
+        read(
+            data, samples=samples, genes_in=genes_in, decimal=decimal, genes=locked.required_genes
+        ),
         layer=layer,
         scale=scale,
         impute=impute,
