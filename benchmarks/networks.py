@@ -68,7 +68,7 @@ def _compare(name: str, x: Floats, max_parents: int, target: float, true: Ints |
     peer = hill_climb(x, max_parents, network.edges_)
     agreement = f"bnlearn's BIC (higher is better): ours {peer.our_bic:,.0f}, hc {peer.bic:,.0f}"
     if true is not None:
-        # These sets hold exact copies of genes, and bnlearn scores a link to one minus infinity.
+        # Some genes here are exact linear functions of others, which bnlearn scores minus infinity.
         ours, theirs = skeleton_f1(network.edges_, true), skeleton_f1(peer.edges, true)
         agreement = f"skeleton F1: ours {ours:.3f}, hc {theirs:.3f}"
     work = f"Bayesian network, {name}, {len(x)} x {x.shape[1]}, at most {max_parents} parents"
@@ -77,7 +77,7 @@ def _compare(name: str, x: Floats, max_parents: int, target: float, true: Ints |
 
 
 def run() -> list[Row]:
-    adata = pb.datasets.leukaemia()
+    adata = pb.datasets.leukaemia(lineage=None)
     x = top_fold_changes(np.asarray(adata.X, dtype=float), adata.obs["class"].to_numpy(), 150)
     rows = [_compare("leukaemia", standardised(x), 10, 10, None)]
     for name, max_parents in (("yeast50", 10), ("ecoli300", 3)):
