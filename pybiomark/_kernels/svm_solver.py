@@ -159,7 +159,7 @@ def _solve(scratch: Scratch, pair: int, start: int, stop: int, slack: float) -> 
             intercept, nearest = (residuals[i] + residuals[j]) * np.float32(0.5), np.float32(np.inf)
             for held in range(np.uint64(start), np.uint64(stop)):
                 nearest = min(nearest, abs(intercept + sides[held] - residuals[held]))
-            tolerance = np.float32(max(nearest / _SAFETY, _TOLERANCE))
+            tolerance = max(np.float32(nearest / _SAFETY), np.float32(_TOLERANCE))
             if gap < tolerance:
                 break
             tolerance = max(tolerance, np.float32(gap / 4))
