@@ -24,7 +24,7 @@ def _one_fold(
     """For each run: its set's size, its calls, and those of as many of the commonest genes."""
     training = Training.of(train, recipe, selector.n_jobs)
     fitted = cast(GASVMSelector, training.choose(selector, [1]).selector)
-    prepared = training.preparation.apply(test.x, test.genes.tolist())
+    prepared = training.prepared(test)
 
     def calls(chosen: Ints) -> Ints:
         columns = training.candidates[chosen]

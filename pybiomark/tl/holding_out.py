@@ -34,15 +34,7 @@ class Design:
     ) -> Self:
         plan.refuse_leaked_label(adata, study)
         plan.check_class_sizes(study, 3)
-        recipe = plan.recipe_of(
-            study,
-            steps=steps,
-            adjust_batch=False,
-            ratios=False,
-            require=None,
-            allow=None,
-            exclude=None,
-        )
+        recipe = plan.recipe_of(study, steps=steps)
         found = audited(study, recipe)
         study = replace(study, groups=kept_together(study, found.duplicates))
         plan.check_class_sizes(study, 3)
