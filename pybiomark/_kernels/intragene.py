@@ -21,7 +21,7 @@ _COUNT, _MIDDLE, _LAST, _SLOPE, _REACH, MEAN, VAR, DERIV, DEV, ASYMM = _ROWS[:10
 DERIV_PER_BASE, DEV_ENDS, DEV_ABSOLUTE, SKEW, HALVES, _END = _ROWS[10:]
 _REACH_OF_BETAS = 0.55
 """From one half. Batch correction can leave betas a little outside 0 to 1."""
-_WORTH_COMPILING = 100_000
+_WORTH_COMPILING = 10_000
 _TURNED_AT_ONCE = 36
 
 

@@ -25,7 +25,7 @@ def stump_errors(genes: Floats, orders: Ints, y: Ints, training: Floats, costs: 
             values = genes[gene]
             left[:] = 0.0
             best, threshold, mass, previous = -1.0, np.inf, 0.0, 0.0
-            low = high = totals.argmax()
+            low = high = int(totals.argmax())
             for i in orders[gene]:
                 if weights[i] == 0:
                     continue

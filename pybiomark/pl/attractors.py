@@ -1,5 +1,7 @@
 """Plots of pathways and their synexpression groups."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -60,7 +62,9 @@ def synexpression(
         places = np.arange(len(classes))
         ax.hlines(by_class.mean()[classes], places - 0.45, places + 0.45, colors=colour)
     labels = style.plain_all(classes)
-    slant = {"rotation": 30, "ha": "right"} if len(labels) * max(map(len, labels)) > 60 else {}
+    slant: dict[str, Any] = (
+        {"rotation": 30, "ha": "right"} if len(labels) * max(map(len, labels)) > 60 else {}
+    )
     ax.set_xticks(range(len(classes)), labels, **slant)
     ax.set(ylabel="Mean of the group's genes", title=style.plain(pathway, 60))
     style.legend(ax)

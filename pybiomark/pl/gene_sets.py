@@ -1,16 +1,18 @@
 """Plots of gene-set enrichment."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 from scipy.sparse.csgraph import shortest_path
 
 from pybiomark._core.arrays import Floats
 from pybiomark.pl import style
 
-SET_NAME_WIDTH = 38
+SET_NAME_WIDTH = 40
 EVIDENCE = r"$-\log_{10}$ adjusted p"
 
 
@@ -61,17 +63,22 @@ def enrichment_sweep(
     for index, name in enumerate(by_set["p"].min().nsmallest(n_sets).index):
         rows = by_set.get_group(name)
         height = -np.log10(np.maximum(rows["p"], 1e-300)) * np.where(rows["fold"] < 1, -1, 1)
-        look = {"color": style.colour(index), "marker": style.marker(index), "markersize": 4}
+        look: dict[str, Any] = {
+            "color": style.colour(index),
+            "marker": style.marker(index),
+            "markersize": 4,
+        }
         label = style.plain(name, SET_NAME_WIDTH)
         ax.plot(rows["top"], height, markerfacecolor="white", linewidth=1, label=label, **look)
         passes = rows["p_adjusted"] < alpha
         ax.plot(rows["top"][passes], height[passes], linestyle="none", **look)
     ax.axhline(0, color=style.GREY, linewidth=0.8)
     ax.set(xscale="log", xlabel="Best-ranked genes", ylabel=r"$-\log_{10}$ p")
-    plain_number = StrMethodFormatter("{x:,.0f}")
-    is_short = table["top"].max() < 10 * table["top"].min()
-    ax.xaxis.set_major_formatter(plain_number)
-    ax.xaxis.set_minor_formatter(plain_number if is_short else NullFormatter())
+    ax.xaxis.set(
+        major_locator=LogLocator(subs=(1, 2, 5)),
+        major_formatter=StrMethodFormatter("{x:,g}"),
+        minor_formatter=NullFormatter(),
+    )
     style.legend(ax, f"Filled: adjusted p < {alpha:g}")
     return ax
 
@@ -109,9 +116,8 @@ def panel_on_network(
     looks = {"panel": (1, 110), "connector": (0, 50), "neighbour": (5, 25)}
     for role, (colour, area) in looks.items():
         if (has_role := (shown["role"] == role).to_numpy()).any():
-            ax.scatter(
-                *points[has_role].T, s=area, color=style.colour(colour), label=role, zorder=2
-            )
+            across, up = points[has_role].T
+            ax.scatter(across, up, s=area, color=style.colour(colour), label=role, zorder=2)
     for name, point in zip(style.plain_all(shown.index), points, strict=True):
         ax.annotate(name, point, (0, 6), textcoords="offset points", ha="center", size="x-small")
     ax.margins(0.08)

@@ -1,5 +1,7 @@
 """Plots of methylation measures and of best feature elimination."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -29,7 +31,7 @@ def elimination(
         ax.fill_between(
             gone, rows["lowest"], rows["highest"], color=colour, alpha=0.12, linewidth=0
         )
-        look = {"color": colour, "marker": style.marker(index), "markersize": 3.5}
+        look: dict[str, Any] = {"color": colour, "marker": style.marker(index), "markersize": 3.5}
         ax.plot(gone, rows["error"], label=label, clip_on=False, **look)
     if max_error is not None:
         ax.axhline(
@@ -52,9 +54,13 @@ def measure_errors(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     by_model = errors.groupby("model", sort=False, observed=True)
     for index, (model, rows) in enumerate(by_model):
         places = measures.get_indexer(rows["measure"]) + 0.2 * (index - (len(by_model) - 1) / 2)
-        look = {"color": style.colour(index), "fmt": style.marker(index), "clip_on": False}
+        look: dict[str, Any] = {
+            "color": style.colour(index),
+            "fmt": style.marker(index),
+            "clip_on": False,
+        }
         ax.errorbar(places, rows["total"], rows["total_se"], label=model, **look)
-    slant = {"rotation": 30, "ha": "right"} if len("".join(measures)) > 40 else {}
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len("".join(measures)) > 40 else {}
     ax.set_xticks(np.arange(len(measures)), measures, **slant)
     ax.set(ylabel="Held-out error", ylim=(0, max(0.1, ax.get_ylim()[1])))
     ax.set_xlim(-0.5, len(measures) - 0.5)
@@ -66,7 +72,7 @@ def measure_errors(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def measure_concordance(concordance: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Kendall's W over the samples, beside its critical value."""
     ax = style.axes(ax, 7.0, 2.8)
-    ax.hist(concordance["w"].dropna(), np.linspace(0, 1, 101), color=style.colour(0))
+    ax.hist(concordance["w"].dropna(), bins=100, range=(0, 1), color=style.colour(0))
     critical = concordance["critical"].median()
     ax.axvline(critical, color=style.GREY, linestyle="--", linewidth=1, label="Critical value")
     ax.set(xlabel="Kendall's W between the measures", ylabel="Samples", xlim=(0, 1))

@@ -1,6 +1,7 @@
 """From methylation betas to probes with a place, to measures of each gene, and to M values."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from pybiomark.resampling.samples import Samples
 from pybiomark.transforms.methylation import MEASURES, MethylationMeasures
 from pybiomark.transforms.probes import site_names
 
-Manifest = PathLike | pd.DataFrame
+Manifest: TypeAlias = PathLike | pd.DataFrame
 
 
 def _betas(adata: AnnData, layer: str | None) -> Floats:

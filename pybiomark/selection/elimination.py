@@ -58,7 +58,8 @@ class Eliminator:
     def order(self, x: Floats, y: Ints) -> Ints:
         """All columns in the order in which they go; those left after the last step follow."""
         model = MODELS[self.model](x, y, x[:0], self)
-        taken, remaining = [], np.arange(x.shape[1])
+        remaining: Ints = np.arange(x.shape[1])
+        taken = []
         for _ in range(self.n_steps):
             ranked = model.ranked(np.sort(remaining))
             taken.append(ranked[: self.step])

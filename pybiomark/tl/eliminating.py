@@ -107,8 +107,8 @@ class Elimination(Result):
         if chosen.empty:
             return f"{start} Even the best features err more than {limit:.0%}, so none is selected."
         return (
-            f"{start} Each of the first {counted(chosen['step'].max(), 'set')} of features stays "
-            f"within {limit:.0%} on its own, which selects {len(chosen):,}."
+            f"{start} The features of each step stay within {limit:.0%} on their own for "
+            f"{counted(chosen['step'].max(), 'step')}, which selects {len(chosen):,}."
         )
 
     def sections(self) -> list[Section]:

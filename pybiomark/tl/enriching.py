@@ -132,7 +132,7 @@ def enrich(
     tables = {}
     if gene_sets is not None:
         gene_sets = translated(gene_sets, mapping)
-        options = matched | {"test": test, "min_size": min_size}
+        options: dict[str, Any] = matched | {"test": test, "min_size": min_size}
         tables["sets"] = over_representation(chosen, gene_sets, **options)
         if top is not None:
             tables["sweep"] = enrichment_sweep(ranking, gene_sets, **options)

@@ -170,6 +170,9 @@ def test_a_panel_calls_new_betas_without_the_compiler(tmp_path):
     panel = pb.tl.fit_panel(adata[:40].copy(), "class", n_genes=2, steps=["methylation"])
     assert genes_of(panel.genes).iloc[0] == "G3" and len(panel.required_genes) < 50
     assert list(panel.predict(adata[40:, ::-1])["call"]) == list(adata.obs["class"][40:])
+    new = adata[40:].to_df()
+    epic_v2 = pd.concat([new.add_suffix("_TC21"), new.add_suffix("_TC22")], axis=1)
+    pd.testing.assert_frame_equal(panel.predict(epic_v2), panel.predict(new))
     panel.save(tmp_path / "panel.json")
     script = (
         "import json, sys, pybiomark as pb; panel = pb.Panel.load(sys.argv[1]); "
