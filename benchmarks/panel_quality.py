@@ -8,6 +8,7 @@ filtered on their labels before they were published, so the scores only compare 
 """
 
 import logging
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -60,9 +61,9 @@ def scores(name: str) -> list[tuple[str, int, float, float]]:
 
 if __name__ == "__main__":
     per_task = Parallel(-1)(delayed(scores)(name) for name in FOLDERS)
-    ours = pd.DataFrame(np.concatenate(per_task, dtype=object), columns=["task", "genes", "a", "r"])
-    table = ours.astype({"a": float}).pivot_table("a", "task", "genes")
+    ours = pd.DataFrame(chain(*per_task), columns=["task", "genes", "accuracy", "refused"])
+    table = ours.pivot_table("accuracy", "task", "genes")
     table.loc["mean"] = table.mean()
     peers = pd.read_csv(DATA / "expected" / "peer_panels.tsv", sep="\t")
     table.loc["best peer"] = peers.pivot_table("accuracy", "method", "genes").max()
-    print(table.round(1).to_string(), f"\nHeld-out samples with no call: {ours['r'].mean():.2%}")
+    print(table.round(1).to_string(), f"\nNo call: {ours['refused'].mean():.2%}")

@@ -10,8 +10,6 @@ from pybiomark.panel.names import CLASSIFIERS, SELECTORS, load
 from tests.support import simulate
 
 SMALL = {"n_runs": 2, "n_estimators": 40, "n_jobs": 1}
-# estimator: {check: why it cannot pass}
-EXCEPTIONS = {}
 
 
 def selector_names():
@@ -22,23 +20,16 @@ def small_selector(name):
     return with_settings(method_of(name).selector, **SMALL)
 
 
-def assert_passes_checks(estimator):
-    excepted = EXCEPTIONS.get(type(estimator).__name__, {})
-    results = check_estimator(estimator, expected_failed_checks=excepted, on_fail=None)
-    assert not {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
-    assert {r["check_name"] for r in results if r["status"] == "xfail"} == set(excepted)
-
-
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", selector_names())
 def test_selectors_pass_scikit_learn_s_checks(name):
-    assert_passes_checks(small_selector(name))
+    check_estimator(small_selector(name))
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_classifiers_pass_scikit_learn_s_checks(name):
-    assert_passes_checks(with_settings(load(CLASSIFIERS[name])(), **SMALL))
+    check_estimator(with_settings(load(CLASSIFIERS[name])(), **SMALL))
 
 
 @pytest.mark.parametrize("name", selector_names())

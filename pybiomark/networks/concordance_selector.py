@@ -8,13 +8,12 @@ from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.moments import ClassMoments
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.networks.agreement import can_contrast, case_classes, combined, z_scores
-from pybiomark.networks.cohort_selector import CohortSelector
 from pybiomark.networks.mixture import ConcordanceMixture
 from pybiomark.resampling.folds import assign_folds
-from pybiomark.selection.base import best_first
+from pybiomark.selection.base import Selector, best_first
 
 
-class ConcordanceSelector(CohortSelector):
+class ConcordanceSelector(Selector):
     """Rank genes by the posterior probability of a concordant change (Lai et al. 2009).
 
     The partial-concordance mixture is fitted to each pair of cohorts, and a gene's probability is

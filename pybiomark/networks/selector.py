@@ -8,7 +8,6 @@ from pybiomark._core.messages import whole_number
 from pybiomark._core.moments import ClassMoments
 from pybiomark.networks.classifier import BayesianNetwork
 from pybiomark.networks.cohort_quality import ordered_cohorts
-from pybiomark.networks.cohort_selector import CohortSelector
 from pybiomark.networks.structure import forms_to_try
 from pybiomark.networks.turns import (
     best_form,
@@ -18,10 +17,10 @@ from pybiomark.networks.turns import (
     varying_genes,
 )
 from pybiomark.resampling.samples import Samples
-from pybiomark.selection.base import best_first
+from pybiomark.selection.base import Selector, best_first
 
 
-class NetworkSelector(CohortSelector):
+class NetworkSelector(Selector):
     """Anvar, 't Hoen and Tucker's ranking of genes across data sets.
 
     Genes are preselected by t-test in the simplest cohort, and a network is learned in each of its

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 from sklearn import config_context
-from sklearn.utils.validation import has_fit_parameter
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
@@ -102,14 +101,9 @@ class Training:
         settings = {"n_genes": size, "n_jobs": self.n_jobs, "ratios": self.recipe.ratios}
         if len(self.required):
             settings["required"] = np.searchsorted(self.candidates, self.required).tolist()
-        known = {
-            name: np.unique(codes, return_inverse=True)[1]
-            for name, codes in (("cohort", self.samples.cohort), ("groups", self.samples.groups))
-            if codes is not None and has_fit_parameter(selector, name)
-        }
         with config_context(assume_finite=True):
             return with_settings(selector, **settings).fit(
-                self._searched, self.samples.labels, **known
+                self._searched, self.samples.labels, self.samples.cohort, self.samples.groups
             )
 
     def prepared(self, test: Samples) -> Prepared:

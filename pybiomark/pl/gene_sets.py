@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
-from scipy.sparse.csgraph import shortest_path
 
 from pybiomark._core.arrays import Floats
 from pybiomark.pl import style
+from pybiomark.pl.graph_layout import node_positions
 
 SET_NAME_WIDTH = 40
 EVIDENCE = r"$-\log_{10}$ adjusted p"
@@ -83,19 +83,6 @@ def enrichment_sweep(
     return ax
 
 
-def _layout(is_linked: np.ndarray) -> Floats:
-    """Points whose distances follow the path lengths (stress majorisation from a circle)."""
-    hops = shortest_path(is_linked, directed=False, unweighted=True)
-    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
-    weights = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)
-    solver = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
-    points = np.exp(2j * np.pi * np.arange(len(hops)) / len(hops))
-    for _ in range(200):
-        gaps = points[:, None] - points
-        points = solver @ (weights * hops * gaps / np.maximum(np.abs(gaps), 1e-9)).sum(axis=1)
-    return np.column_stack([points.real, points.imag])
-
-
 def panel_on_network(
     nodes: pd.DataFrame, links: pd.DataFrame, *, n_others: int = 30, ax: Axes | None = None
 ) -> Axes:
@@ -111,7 +98,7 @@ def panel_on_network(
     ends = ends[(ends >= 0).all(axis=1)]
     is_linked = np.zeros((len(shown), len(shown)), dtype=bool)
     is_linked[ends[:, 0], ends[:, 1]] = True
-    points = _layout(is_linked)
+    points = node_positions(is_linked)
     ax.add_collection(LineCollection(list(points[ends]), colors="#CCCCCC", linewidths=0.8))
     looks = {"panel": (1, 110), "connector": (0, 50), "neighbour": (5, 25)}
     for role, (colour, area) in looks.items():

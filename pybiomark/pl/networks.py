@@ -12,7 +12,7 @@ from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import one_of
 from pybiomark.pl import style
-from pybiomark.pl.gene_sets import _layout
+from pybiomark.pl.graph_layout import node_positions
 
 _ROLE_COLOURS = {
     "of interest": style.colour(4),
@@ -100,7 +100,7 @@ def _spaced_layout(ends: Ints, count: int) -> Floats:
     """A layout snapped to a staggered grid, so that no name covers another."""
     is_linked = np.zeros((count, count), dtype=bool)
     is_linked[*ends.T] = True
-    points = _layout(is_linked)
+    points = node_positions(is_linked)
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
     width = int(np.ceil(np.sqrt(1.3 * count)))
     row, column = np.divmod(np.arange(2 * width * width), width)

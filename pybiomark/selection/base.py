@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pybiomark._core.arrays import Bools, Floats, Ints
+from pybiomark._core.errors import InputError
 from pybiomark._core.messages import whole_number
 from pybiomark.classification.base import training_arrays
 
@@ -19,11 +21,18 @@ def best_first(scores: Floats, *tie_breakers: Floats) -> Ints:
     return np.lexsort([-key for key in (*reversed(tie_breakers), scores)])
 
 
+def codes_of(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None:
+    """Cohorts or groups as codes from 0, in order of their names."""
+    if values is None:
+        return None
+    array = np.asarray(values)
+    if array.shape != (n_samples,) or pd.isna(array).any():
+        raise InputError(f"{name} must have a value for each of the {n_samples:,} samples.")
+    return pd.factorize(array, sort=True)[0]
+
+
 class Selector(SelectorMixin, BaseEstimator, ABC):
     """Ranks genes, and keeps the best `n_genes`.
-
-    A selector that uses cohorts or groups overrides `fit` and takes `cohort` or `groups` there;
-    the resampling loop then passes them.
 
     Attributes:
         scores_: A score for each column; higher is better.
@@ -37,16 +46,37 @@ class Selector(SelectorMixin, BaseEstimator, ABC):
     classes_: NDArray[Any]
     scores_: Floats
     order_: Ints
+    _cohort: Ints | None
+    _groups: Ints | None
 
     @abstractmethod
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
-        """`scores_` and `order_`, from checked values (not to be overwritten) and class codes."""
+        """`scores_` and `order_`, from checked values (not to be overwritten) and class codes.
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Rank the genes of samples by genes `X` for the labels `y`."""
+        `_cohort` and `_groups` hold the samples' other codes, if they were given.
+        """
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        cohort: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Rank the genes.
+
+        Args:
+            X: Samples by genes.
+            y: The class of each sample.
+            cohort: The study of each sample, for selectors that compare studies.
+            groups: Such as each sample's patient. A selector's own folds never split a group.
+        """
         if self.n_genes is not None:
             whole_number(self.n_genes, "n_genes")
-        self.scores_, self.order_ = self._rank(*training_arrays(self, X, y))
+        x, codes = training_arrays(self, X, y)
+        self._cohort = codes_of(cohort, "cohort", len(x))
+        self._groups = codes_of(groups, "groups", len(x))
+        self.scores_, self.order_ = self._rank(x, codes)
         return self
 
     def subset(self, size: int | None) -> Ints:

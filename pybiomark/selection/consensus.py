@@ -1,19 +1,16 @@
 """The mean rank of several selectors, as in Scheubert et al. (2011)."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
 from pybiomark._core.moments import ClassMoments
-from pybiomark.classification.base import training_arrays
 from pybiomark.selection.base import Selector, best_first
 from pybiomark.selection.fold_change import prefiltered
 from pybiomark.selection.forest import ForestImportanceSelector
@@ -72,18 +69,8 @@ class ConsensusSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, cohort: Ints | None = None, groups: Ints | None = None
-    ) -> Self:
-        """Rank the genes. `cohort` and `groups` go to the selectors that use them."""
-        if self.n_genes is not None:
-            whole_number(self.n_genes, "n_genes")
-        x, codes = training_arrays(self, X, y)
-        self.scores_, self.order_ = self._rank(x, codes, cohort=cohort, groups=groups)
-        return self
-
-    def _rank(self, x: Floats, y: Ints, **design: Ints | None) -> tuple[Floats, Ints]:
-        members = self._members()
+    def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
+        members, design = self._members(), {"cohort": self._cohort, "groups": self._groups}
         self.candidates_ = prefiltered(x, y, self.n_candidates)
         values = x[:, self.candidates_]
         self.selectors_ = [

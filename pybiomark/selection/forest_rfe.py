@@ -1,20 +1,17 @@
 """Recursive feature elimination with forests, as caret's `rfe` does it with `rfFuncs`."""
 
 from collections.abc import Sequence
-from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.messages import whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
-from pybiomark.classification.base import training_arrays
 from pybiomark.classification.grower import Grower, error_rates
 from pybiomark.resampling.folds import Fold
 from pybiomark.selection.base import Selector, best_first
-from pybiomark.selection.subset_fitness import codes_of, internal_folds
+from pybiomark.selection.subset_fitness import internal_folds
 
 
 class ForestRFESelector(Selector):
@@ -57,24 +54,18 @@ class ForestRFESelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Rank the genes. Samples that share one of `groups` stay in one fold."""
-        x, codes = training_arrays(self, X, y)
-        self.scores_, self.order_ = self._rank(x, codes, codes_of(groups, "groups", len(x)))
-        return self
-
     def subset(self, size: int | None) -> Ints:
         """The best `size` genes; for None, as many as scored best."""
         return super().subset(self.size_ if size is None else size)
 
-    def _rank(self, x: Floats, y: Ints, groups: Ints | None = None) -> tuple[Floats, Ints]:
+    def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
         asked = [whole_number(size, "Each size") for size in np.atleast_1d(self.sizes).tolist()]
         if self.n_genes is not None:
             asked.append(whole_number(self.n_genes, "n_genes"))
         sizes = np.unique(np.minimum([*asked, x.shape[1]], x.shape[1]))
         n_folds = whole_number(self.n_folds, "n_folds", 2)
         split_seed, *seeds = spawn_seeds(self.random_state, 1 + n_folds)
-        folds = internal_folds(y, groups, n_folds, split_seed)
+        folds = internal_folds(y, self._groups, n_folds, split_seed)
         units = list(zip(folds, seeds, strict=False))
         importances, times_kept, votes = zip(
             *run_jobs(self._run_fold, units, x, y, sizes, n_jobs=self.n_jobs), strict=True

@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -120,23 +120,14 @@ class GASVMSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Rank the genes of samples by genes `X` for the labels `y`.
-
-        Samples that share one of `groups`, such as a patient, stay in one fold of the fitness.
-        """
-        self._groups = groups
-        try:
-            return super().fit(X, y)
-        finally:
-            del self._groups
-
     def search(
-        self, x: Floats, y: Ints, groups: ArrayLike | None = None, required: ArrayLike = ()
+        self, x: Floats, y: Ints, groups: Ints | None = None, required: ArrayLike = ()
     ) -> Search:
         """The search that these settings make of candidates `x` and class codes `y`."""
         from pybiomark._kernels.ga_svm import Rules
 
+        if groups is not None and not groups.any():
+            raise InputError("All samples are in one group, so none can be held out. Add groups.")
         total = x.shape[1]
         cap = total if self.max_size is None else whole_number(self.max_size, "max_size")
         if np.size(required) > cap:
@@ -150,7 +141,7 @@ class GASVMSelector(Selector):
         return Search(
             z=rescaled(x, *gene_scaling(x, self.scaling)),
             y=y,
-            groups=None if groups is None else _group_codes(groups, len(y)),
+            groups=groups,
             n_folds=whole_number(self.n_folds, "n_folds", 2),
             cost=positive(self.C, "C"),
             gamma=1 / start if self.gamma is None else positive(self.gamma, "gamma"),
@@ -201,12 +192,3 @@ class GASVMSelector(Selector):
     def subset(self, size: int | None) -> Ints:
         """The columns of the best `size` genes; for None, of all that any run chose."""
         return super().subset(int(np.count_nonzero(self.scores_)) if size is None else size)
-
-
-def _group_codes(groups: ArrayLike, n_samples: int) -> Ints:
-    codes, names = pd.factorize(np.ravel(groups))
-    if len(codes) != n_samples or (codes < 0).any():
-        raise InputError(f"groups must name a group for each of the {n_samples} samples.")
-    if len(names) < 2:
-        raise InputError("All samples are in one group, so none can be held out. Leave groups out.")
-    return codes

@@ -13,12 +13,10 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.messages import one_of, whole_number
 from pybiomark._core.moments import ClassMoments
 from pybiomark._core.parallel import run_jobs, spawn_seeds, worker_count
-from pybiomark.classification.base import training_arrays
 from pybiomark.selection.base import Selector, best_first
 from pybiomark.selection.forest import candidates
 from pybiomark.selection.subset_fitness import (
     SubsetFitness,
-    codes_of,
     fitness_folds,
     random_subsets,
     training_cohort_of,
@@ -112,33 +110,26 @@ class GARFSelector(Selector):
         groups: ArrayLike | None = None,
     ) -> Self:
         """Search. A sample that shares one of `groups` with a forest's own never judges it."""
-        x, codes = training_arrays(self, X, y)
-        cohort_codes = codes_of(cohort, "cohort", len(x))
-        names = [] if cohort is None else pd.factorize(np.asarray(cohort), sort=True)[1].tolist()
-        asked = self.training_cohort
+        self._cohorts = (
+            [] if cohort is None else pd.factorize(np.ravel(cohort), sort=True)[1].tolist()
+        )
+        return super().fit(X, y, cohort, groups)
+
+    def _training_code(self, y: Ints) -> int | None:
+        names, asked = self._cohorts, self.training_cohort
         if asked is not None:
-            if cohort is None:
+            if not names:
                 raise InputError("training_cohort needs each sample's cohort. Give cohort too.")
             asked = names.index(one_of(asked, names, "cohort"))
-        training = training_cohort_of(codes, cohort_codes, asked)
-        self.training_cohort_ = None if training is None else names[training]
-        self.scores_, self.order_ = self._rank(
-            x, codes, cohort_codes, training, codes_of(groups, "groups", len(x))
-        )
-        return self
+        return training_cohort_of(y, self._cohort, asked)
 
-    def _rank(
-        self,
-        x: Floats,
-        y: Ints,
-        cohort: Ints | None = None,
-        training: int | None = None,
-        groups: Ints | None = None,
-    ) -> tuple[Floats, Ints]:
+    def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
+        training = self._training_code(y)
+        self.training_cohort_ = None if training is None else self._cohorts[training]
         size = min(whole_number(self.n_genes, "n_genes"), x.shape[1])
         n_runs = whole_number(self.n_runs, "n_runs")
         split_seed, *seeds = spawn_seeds(self.random_state, 1 + n_runs)
-        folds = fitness_folds(y, cohort, training, groups, split_seed)
+        folds = fitness_folds(y, self._cohort, training, self._groups, split_seed)
         # Across cohorts, a fold change may be a batch effect.
         own = slice(None) if training is None else folds[0].train
         self.pool_ = candidates(x[own], y[own], self.n_candidates, 2 * size)

@@ -1,27 +1,14 @@
 """Ranking genes by limma's moderated F statistic."""
 
-from typing import Self
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.errors import InputError
-from pybiomark._core.messages import warn, whole_number
+from pybiomark._core.messages import warn
 from pybiomark._core.moments import ClassMoments
 from pybiomark._r.limma import independent_columns, indicators, moderated_test
-from pybiomark.classification.base import training_arrays
 from pybiomark.selection.base import Selector, best_first
 
 _EXTREME_EXPONENT = 100
-
-
-def _codes(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None:
-    if values is None:
-        return None
-    if np.shape(values) != (n_samples,):
-        raise InputError(f"{name} must hold one value for each of the {n_samples} samples.")
-    return np.unique(values, return_inverse=True)[1]
 
 
 def _design(y: Ints, cohort: Ints | None) -> tuple[Floats, int]:
@@ -57,25 +44,8 @@ class LimmaSelector(Selector):
         self.trend = trend
         self.robust = robust
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        cohort: ArrayLike | None = None,
-        groups: ArrayLike | None = None,
-    ) -> Self:
-        """Rank the genes of samples by genes `X`, given each sample's cohort and group if any."""
-        if self.n_genes is not None:
-            whole_number(self.n_genes, "n_genes")
-        x, codes = training_arrays(self, X, y)
-        self.scores_, self.order_ = self._rank(
-            x, codes, _codes(cohort, "cohort", len(x)), _codes(groups, "groups", len(x))
-        )
-        return self
-
-    def _rank(
-        self, x: Floats, y: Ints, cohort: Ints | None = None, groups: Ints | None = None
-    ) -> tuple[Floats, Ints]:
+    def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
+        cohort, groups = self._cohort, self._groups
         design, n_differences = _design(y, cohort)
         varies = (x != x[0]).any(axis=0)
         # F does not depend on the unit, but squares of extreme values overflow or vanish.

@@ -1,9 +1,6 @@
 """Ranking genes by how well each one classifies alone."""
 
-from typing import Self
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.moments import ClassMoments, column_blocks
@@ -11,7 +8,6 @@ from pybiomark.classification.logistic_path import sample_weights
 from pybiomark.resampling.folds import Fold, make_folds, units_per_class
 from pybiomark.selection.base import Selector, best_first
 from pybiomark.selection.elimination import checked_error
-from pybiomark.selection.subset_fitness import codes_of
 
 
 class CrossValidatingSelector(Selector):
@@ -20,13 +16,8 @@ class CrossValidatingSelector(Selector):
     n_folds: int
     random_state: int | None
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Rank the genes of samples by genes `X` for the labels `y`."""
-        self._groups = groups
-        return super().fit(X, y)
-
     def _folds(self, y: Ints) -> list[Fold]:
-        groups = codes_of(self._groups, "groups", len(y))
+        groups = self._groups
         if units_per_class(y, groups).min() < 2:
             # Nothing can be held out, so the training samples judge the genes.
             return [Fold(np.arange(len(y)), np.arange(len(y)))]

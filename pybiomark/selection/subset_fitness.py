@@ -1,8 +1,6 @@
 """How well a forest on a few genes, grown on one cohort, calls the samples of others."""
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
@@ -14,16 +12,6 @@ _INTERNAL_FOLDS = 3
 _MANY_UNITS = 40
 _TREES_PER_UNIT = 5000
 _CALLS_PER_UNIT = 200_000
-
-
-def codes_of(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None:
-    """Cohorts or groups as codes from 0, in order of their names."""
-    if values is None:
-        return None
-    array = np.asarray(values)
-    if array.shape != (n_samples,) or pd.isna(array).any():
-        raise InputError(f"{name} must have a value for each of the {n_samples:,} samples.")
-    return pd.factorize(array, sort=True)[0]
 
 
 def internal_folds(y: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Fold]:

@@ -66,6 +66,15 @@ def test_without_r_all_else_is_written_and_the_mend_is_given(files, tmp_path):
     assert not (tmp_path / "results.rds").exists()
 
 
+def test_several_files_are_held_out_in_turn(files, tmp_path):
+    table = simulate().to_df()
+    table[:30].T.to_csv(tmp_path / "north.csv")
+    table[30:].T.to_csv(tmp_path / "south.csv")
+    done = discover(files, tmp_path / "south.csv", "--out", tmp_path, data=tmp_path / "north.csv")
+    assert "on a new cohort" in done.stdout
+    assert pd.read_csv(tmp_path / "cohorts.tsv", sep="\t").cohort.tolist() == ["north", "south"]
+
+
 def assert_one_clear_error(done, cause):
     assert (done.returncode, done.stdout) == (1, "")
     assert "Traceback" not in done.stderr

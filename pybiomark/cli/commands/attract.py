@@ -5,26 +5,25 @@ from typing import Annotated, Any
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import set_options as sets
+from pybiomark.cli import shared
 
 
 def attract(
-    data: common.Data,
-    label: common.Label,
+    data: shared.Data,
+    label: shared.Label,
     gene_sets: Annotated[Path, typer.Option(help="The pathways, as a GMT file.")],
-    out: common.Out,
-    samples: common.SampleSheet = None,
-    annotation: sets.Annotation = None,
-    identifiers: sets.Identifiers = None,
-    mapping: sets.Mapping = None,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
+    annotation: shared.Annotation = None,
+    identifiers: shared.Identifiers = None,
+    mapping: shared.Mapping = None,
     detection: Annotated[
         Path | None, typer.Option(help="Detection scores from 0 to 1, laid out like the values.")
     ] = None,
     detection_p: Annotated[
         bool, typer.Option("--detection-p", help="Those scores are p-values.")
     ] = False,
-    min_size: sets.MinSize = 5,
+    min_size: shared.MinSize = 5,
     one_sided: Annotated[
         bool, typer.Option("--one-sided", help="Test only for discriminating pathways.")
     ] = False,
@@ -36,10 +35,10 @@ def attract(
     rivals: Annotated[
         bool, typer.Option("--rivals", help="Also run limma with EASE, and the permutation test.")
     ] = False,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Find the pathways that tell classes apart, and their synexpression groups."""
     import pybiomark as pb
@@ -48,9 +47,9 @@ def attract(
     adata = pb.read(data, samples=samples, annotation=annotation, scale=scale)
     if detection is not None:
         adata = pb.pp.filter_detected(adata, label, pb.read(detection), p_values=detection_p)
-    shared: dict[str, Any] = {
+    both: dict[str, Any] = {
         "identifiers": identifiers,
-        "mapping": sets.table_at(mapping),
+        "mapping": shared.table_at(mapping),
         "min_size": min_size,
         "layer": layer,
         "scale": scale,
@@ -62,10 +61,10 @@ def attract(
         one_sided=one_sided,
         n_pathways=pathways,
         correlation=correlation,
-        terms=sets.sets_at(terms),
-        **shared,
+        terms=shared.sets_at(terms),
+        **both,
     )
-    common.finish(found, out)
+    shared.finish(found, out)
     if rivals:
-        others = pb.tl.pathway_rivals(adata, label, known, random_state=seed, n_jobs=jobs, **shared)
-        common.finish(others, out / "rivals")
+        others = pb.tl.pathway_rivals(adata, label, known, random_state=seed, n_jobs=jobs, **both)
+        shared.finish(others, out / "rivals")

@@ -4,17 +4,16 @@ from typing import Annotated, Any
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 Names = list[str] | None
 
 
 def compare(
-    data: common.Data,
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    data: shared.Data,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     selector: Annotated[
         Names, typer.Option(help="Repeat for several. Default: ga_svm, info_gain and forest.")
     ] = None,
@@ -27,15 +26,15 @@ def compare(
     candidates: Annotated[
         int | None, typer.Option(min=1, help="Filter to this many genes by fold change first.")
     ] = None,
-    cohort: common.Cohort = None,
+    cohort: shared.Cohort = None,
     groups: shared.Groups = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
     genes_in: shared.GenesIn = None,
-    folds: Annotated[int, typer.Option(min=2, help="Folds of each repeat.")] = 3,
-    repeats: Annotated[int, typer.Option(min=1, help="Repeats of the cross-validation.")] = 1,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    folds: shared.Folds = 3,
+    repeats: shared.Repeats = 1,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Score every selector with every classifier at every panel size."""
     import pybiomark as pb
@@ -59,4 +58,4 @@ def compare(
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

@@ -1,21 +1,17 @@
 """`pybiomark concordance`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common, panel_options
+from pybiomark.cli import shared
 
 
 def concordance(
-    data: Annotated[
-        list[Path],
-        typer.Argument(metavar="DATA...", help="The values. Several files are merged as cohorts."),
-    ],
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    data: shared.Files,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     cohort: Annotated[
         str, typer.Option(help="The sample column that names each study.")
     ] = "cohort",
@@ -24,18 +20,17 @@ def concordance(
     ] = None,
     bootstrap: Annotated[int, typer.Option(help="Simulated data sets for each test.")] = 200,
     alpha: Annotated[float, typer.Option(help="The level of the tests.")] = 0.05,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
-    genes_in: panel_options.GenesIn = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
+    genes_in: shared.GenesIn = None,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Test whether cohorts agree on which genes change, and rank the genes that they agree on."""
     import pybiomark as pb
 
-    paths = data if len(data) > 1 else data[0]
     result = pb.tl.concordance(
-        pb.read(paths, samples=samples, scale=scale, genes_in=genes_in),
+        pb.read(data, samples=samples, scale=scale, genes_in=genes_in),
         label,
         cohort=cohort,
         case=case,
@@ -46,4 +41,4 @@ def concordance(
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(result, out)
+    shared.finish(result, out)

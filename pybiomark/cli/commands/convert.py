@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from pybiomark._core.errors import InputError
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 
 def convert(
@@ -22,7 +21,7 @@ def convert(
     annotation: Annotated[
         Path | None, typer.Option(help="A GPL accession or file, or a table of the probes.")
     ] = None,
-    scale: common.ScaleName = None,
+    scale: shared.ScaleName = None,
     genes_in: shared.GenesIn = None,
     decimal: shared.Decimal = None,
     worksheet: Annotated[str | None, typer.Option(help="The worksheet of a workbook.")] = None,

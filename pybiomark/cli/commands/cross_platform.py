@@ -5,32 +5,31 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common, panel_options
-from pybiomark.cli import shrinking_options as shared
+from pybiomark.cli import shared
 
 
 def cross_platform(
     reference: Annotated[Path, typer.Argument(help="The first platform's values, as arrays.")],
     new: Annotated[Path, typer.Argument(help="The second platform's, as RNA-seq counts.")],
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     new_samples: Annotated[
         Path | None, typer.Option(help="The sample sheet of NEW. Default: --samples.")
     ] = None,
     new_label: Annotated[
         str | None, typer.Option(help="Its column of first-platform classes. Default: --label.")
     ] = None,
-    genes: shared.Genes = 32,
+    genes: shared.PanelSize = 32,
     selector: shared.Selectors = None,
     classifier: shared.ClassifierName = None,
-    groups: panel_options.Groups = None,
+    groups: shared.Groups = None,
     refit: shared.Refit = True,
-    scale: common.ScaleName = None,
+    scale: shared.ScaleName = None,
     new_scale: Annotated[str | None, typer.Option(help="The same for NEW.")] = None,
     n_random: shared.RandomPanels = 100,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Find a panel that calls samples of a new platform as the first platform would."""
     import pybiomark as pb
@@ -49,4 +48,4 @@ def cross_platform(
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from pybiomark.cli import common
+from pybiomark.cli import shared
 
 
-def demo(out: common.Out = Path("demo-out"), seed: common.Seed = 0, jobs: common.Jobs = -1) -> None:
+def demo(out: shared.Out = Path("demo-out"), seed: shared.Seed = 0, jobs: shared.Jobs = -1) -> None:
     """Find a panel for BCR/ABL in the B-cell leukaemia cohort that comes with pybiomark."""
     import pybiomark as pb
 
     found = pb.tl.discover(
         pb.datasets.leukaemia(), "class", n_genes=10, random_state=seed, n_jobs=jobs
     )
-    common.finish(found, out)
+    shared.finish(found, out)

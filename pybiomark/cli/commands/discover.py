@@ -1,25 +1,20 @@
 """`pybiomark discover`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pybiomark._core.errors import InputError
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 Names = list[str] | None
 
 
 def discover(
-    data: Annotated[
-        list[Path],
-        typer.Argument(metavar="DATA...", help="The values. Several files are merged as cohorts."),
-    ],
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    data: shared.Files,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     genes: Annotated[
         int | None,
         typer.Option(min=1, help="The most genes in the panel. Default: as few as do well."),
@@ -31,16 +26,14 @@ def discover(
     runs: Annotated[
         int | None, typer.Option(min=1, help="Runs of a genetic selector in each fit.")
     ] = None,
-    cohort: common.Cohort = None,
+    cohort: shared.Cohort = None,
     groups: shared.Groups = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
     genes_in: shared.GenesIn = None,
     decimal: shared.Decimal = None,
     cdf: shared.Cdf = None,
-    manifest: Annotated[
-        Path | None, typer.Option(help="An Illumina manifest, to choose among genes' methylation.")
-    ] = None,
+    manifest: shared.Manifest = None,
     step: Annotated[
         Names, typer.Option(help="quantile, ranks, combat, standardise or methylation.")
     ] = None,
@@ -53,20 +46,18 @@ def discover(
     require: Annotated[
         str | None, typer.Option(help="Genes that must be in: A,B,C or a file.")
     ] = None,
-    allow: Annotated[str | None, typer.Option(help="The only genes that may be in.")] = None,
-    exclude: Annotated[str | None, typer.Option(help="Genes that may not be in.")] = None,
+    allow: shared.Allow = None,
+    exclude: shared.Exclude = None,
     positive: Annotated[str | None, typer.Option(help="The positive one of two classes.")] = None,
     sensitivity: Annotated[float | None, typer.Option(help="Fix the threshold for this.")] = None,
     specificity: Annotated[float | None, typer.Option(help="Fix the threshold for this.")] = None,
     prevalence: shared.Prevalence = None,
-    gene_sets: Annotated[Path | None, typer.Option(help="A GMT file, for enrichment.")] = None,
-    identifiers: Annotated[
-        str | None, typer.Option(help="The gene column with the names that the sets use.")
-    ] = None,
-    folds: Annotated[int, typer.Option(min=2, help="Folds of each repeat.")] = 5,
-    repeats: Annotated[int, typer.Option(min=1, help="Repeats of the cross-validation.")] = 3,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    gene_sets: shared.GeneSets = None,
+    identifiers: shared.Identifiers = None,
+    folds: shared.Folds = 5,
+    repeats: shared.Repeats = 3,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Find a small gene panel, and estimate how well it will call new samples."""
     import pybiomark as pb
@@ -87,7 +78,7 @@ def discover(
         n_genes=genes,
         selector=selectors,
         classifier=classifier,
-        cohort=cohort,
+        cohort=shared.cohort_of(cohort, data, adata),
         groups=groups,
         layer=layer,
         scale=scale,
@@ -101,11 +92,11 @@ def discover(
         sensitivity=sensitivity,
         specificity=specificity,
         prevalence=shared.prevalence_of(prevalence),
-        gene_sets=None if gene_sets is None else pb.io.read_gmt(gene_sets),
+        gene_sets=shared.sets_at(gene_sets),
         identifiers=identifiers,
         n_folds=folds,
         n_repeats=repeats,
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

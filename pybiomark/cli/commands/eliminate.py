@@ -4,29 +4,27 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import set_options as sets
-from pybiomark.cli.panel_options import Groups
+from pybiomark.cli import shared
 
 
 def eliminate(
-    data: common.Data,
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    data: shared.Data,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     model: Annotated[str, typer.Option(help="l1_logistic or shallow_forest.")] = "l1_logistic",
-    step: sets.Step = None,
-    max_error: sets.MaxError = 0.1,
-    trees: sets.Trees = 1000,
-    balanced: sets.Balanced = True,
-    groups: Groups = None,
-    gene_sets: sets.GeneSets = None,
-    annotation: sets.Annotation = None,
-    identifiers: sets.Identifiers = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    step: shared.EliminationStep = None,
+    max_error: shared.MaxError = 0.1,
+    trees: shared.Trees = 1000,
+    balanced: shared.Balanced = True,
+    groups: shared.Groups = None,
+    gene_sets: shared.GeneSets = None,
+    annotation: shared.Annotation = None,
+    identifiers: shared.Identifiers = None,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Take away the best genes again and again, to see how many hold the class signal."""
     import pybiomark as pb
@@ -40,11 +38,11 @@ def eliminate(
         n_estimators=trees,
         balanced=balanced,
         groups=groups,
-        gene_sets=sets.sets_at(gene_sets),
+        gene_sets=shared.sets_at(gene_sets),
         identifiers=identifiers,
         layer=layer,
         scale=scale,
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

@@ -5,18 +5,17 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import set_options as sets
+from pybiomark.cli import shared
 
 
 def enrich(
-    data: common.Data,
+    data: shared.Data,
     genes: Annotated[
         Path,
         typer.Option(help="A panel.json, a list, or a table with the genes in column one."),
     ],
-    out: common.Out,
-    gene_sets: sets.GeneSets = None,
+    out: shared.Out,
+    gene_sets: shared.GeneSets = None,
     network: Annotated[
         Path | None, typer.Option(help="A table of links: two genes, then their kind.")
     ] = None,
@@ -24,10 +23,10 @@ def enrich(
         int | None, typer.Option(min=1, help="The genes are a ranking; test this many, and sweep.")
     ] = None,
     test: Annotated[str, typer.Option(help="over, under, both or ease.")] = "over",
-    annotation: sets.Annotation = None,
-    identifiers: sets.Identifiers = None,
-    mapping: sets.Mapping = None,
-    min_size: sets.MinSize = 5,
+    annotation: shared.Annotation = None,
+    identifiers: shared.Identifiers = None,
+    mapping: shared.Mapping = None,
+    min_size: shared.MinSize = 5,
 ) -> None:
     """Test a gene list for gene sets, or lay it on a network. DATA gives the background."""
     import pybiomark as pb
@@ -43,12 +42,12 @@ def enrich(
     found = pb.tl.enrich(
         adata,
         names,
-        sets.sets_at(gene_sets),
+        shared.sets_at(gene_sets),
         top=top,
-        network=sets.table_at(network),
+        network=shared.table_at(network),
         identifiers=identifiers,
-        mapping=sets.table_at(mapping),
+        mapping=shared.table_at(mapping),
         test=test,
         min_size=min_size,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

@@ -1,19 +1,17 @@
 """`pybiomark ga-svm`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 
 def ga_svm(
-    data: common.Data,
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    data: shared.Data,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     runs: Annotated[int, typer.Option(min=2, help="Runs on all samples.")] = 200,
     fold_runs: Annotated[
         int, typer.Option(min=0, help="Runs in each fold, scored on held-out samples.")
@@ -22,18 +20,16 @@ def ga_svm(
     fitness: Annotated[
         str | None, typer.Option(help="linear_total (the default), linear_start or inverse.")
     ] = None,
-    gene_sets: Annotated[Path | None, typer.Option(help="A GMT file of known gene sets.")] = None,
-    identifiers: Annotated[
-        str | None, typer.Option(help="The gene column with the names that the sets use.")
-    ] = None,
-    cohort: common.Cohort = None,
+    gene_sets: shared.GeneSets = None,
+    identifiers: shared.Identifiers = None,
+    cohort: shared.Cohort = None,
     groups: shared.Groups = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
     genes_in: shared.GenesIn = None,
-    folds: Annotated[int, typer.Option(min=2, help="How many folds.")] = 3,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    folds: shared.Folds = 3,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Run the GA/SVM search many times, and analyse the gene sets that it finds."""
     import pybiomark as pb
@@ -45,7 +41,7 @@ def ga_svm(
         n_runs=runs,
         n_fold_runs=fold_runs,
         options={name: value for name, value in options.items() if value is not None},
-        gene_sets=None if gene_sets is None else pb.io.read_gmt(gene_sets),
+        gene_sets=shared.sets_at(gene_sets),
         identifiers=identifiers,
         cohort=cohort,
         groups=groups,
@@ -55,4 +51,4 @@ def ga_svm(
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

@@ -4,19 +4,18 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common, panel_options
-from pybiomark.cli import garf_options as shared
+from pybiomark.cli import shared
 
 
 def garf(
     data: shared.Files,
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
-    cohort: common.Cohort = None,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
+    cohort: shared.Cohort = None,
     training: shared.TrainingCohort = None,
     final: shared.FinalCohorts = None,
-    groups: panel_options.Groups = None,
+    groups: shared.Groups = None,
     genes: Annotated[int, typer.Option(min=1, help="The size of the panel.")] = 48,
     trees: shared.Trees = 5000,
     runs: Annotated[int, typer.Option(min=1, help="Searches to take the best of.")] = 10,
@@ -34,21 +33,20 @@ def garf(
     ] = False,
     allow: shared.Allow = None,
     exclude: shared.Exclude = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
-    genes_in: panel_options.GenesIn = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
+    genes_in: shared.GenesIn = None,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Search for a panel across cohorts with GARF, and test it on untouched ones."""
     import pybiomark as pb
 
+    adata = pb.read(data, samples=samples, scale=scale, genes_in=genes_in)
     found = pb.tl.garf(
-        pb.read(
-            data if len(data) > 1 else data[0], samples=samples, scale=scale, genes_in=genes_in
-        ),
+        adata,
         label,
-        cohort=cohort,
+        cohort=shared.cohort_of(cohort, data, adata),
         training=training,
         final=final,
         groups=groups,
@@ -63,9 +61,9 @@ def garf(
         scale=scale,
         steps=step,
         adjust_batch=adjust_batch,
-        allow=panel_options.gene_list(allow),
-        exclude=panel_options.gene_list(exclude),
+        allow=shared.gene_list(allow),
+        exclude=shared.gene_list(exclude),
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

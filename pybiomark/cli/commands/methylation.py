@@ -1,25 +1,20 @@
 """`pybiomark methylation`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import set_options as sets
-from pybiomark.cli.panel_options import Groups
+from pybiomark.cli import shared
 
 Names = list[str] | None
 
 
 def methylation(
-    data: common.Data,
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
-    manifest: Annotated[
-        Path | None, typer.Option(help="Illumina's CSV, or a table of probe, gene and position.")
-    ] = None,
+    data: shared.Data,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
+    manifest: shared.Manifest = None,
     measure: Annotated[
         Names, typer.Option(help="mean, var, deriv, dev or asymm. Repeat it. Default: all five.")
     ] = None,
@@ -33,16 +28,16 @@ def methylation(
     positive: Annotated[
         str | None, typer.Option(help="Type I errors are other samples called this class.")
     ] = None,
-    groups: Groups = None,
-    gene_sets: sets.GeneSets = None,
-    mapping: sets.Mapping = None,
-    step: sets.Step = None,
-    max_error: sets.MaxError = 0.1,
-    trees: sets.Trees = 1000,
-    balanced: sets.Balanced = True,
-    layer: common.Layer = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    groups: shared.Groups = None,
+    gene_sets: shared.GeneSets = None,
+    mapping: shared.Mapping = None,
+    step: shared.EliminationStep = None,
+    max_error: shared.MaxError = 0.1,
+    trees: shared.Trees = 1000,
+    balanced: shared.Balanced = True,
+    layer: shared.Layer = None,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Compare intragene methylation measures as markers of the classes, from betas."""
     import pybiomark as pb
@@ -50,10 +45,10 @@ def methylation(
     from pybiomark.tl.set_study import translated
     from pybiomark.transforms.methylation import MEASURES, MethylationMeasures
 
-    known, measures = sets.sets_at(gene_sets), measure or MEASURES
-    shared: dict[str, Any] = {
+    known, measures = shared.sets_at(gene_sets), measure or MEASURES
+    both: dict[str, Any] = {
         "groups": groups,
-        "gene_sets": known and translated(known, sets.table_at(mapping)),
+        "gene_sets": known and translated(known, shared.table_at(mapping)),
         "layer": layer,
         "random_state": seed,
         "n_jobs": jobs,
@@ -71,11 +66,11 @@ def methylation(
         max_error=max_error,
         n_estimators=trees,
         balanced=balanced,
-        **shared,
+        **both,
     )
-    common.finish(found, out)
+    shared.finish(found, out)
     if genes is not None:
         steps = [MethylationMeasures(measures, min_cpgs)]
-        common.finish(
-            pb.tl.discover(adata, label, n_genes=genes, steps=steps, **shared), out / "panel"
+        shared.finish(
+            pb.tl.discover(adata, label, n_genes=genes, steps=steps, **both), out / "panel"
         )

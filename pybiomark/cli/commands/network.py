@@ -1,23 +1,19 @@
 """`pybiomark network`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common, panel_options
+from pybiomark.cli import shared
 
 
 def network(
-    data: Annotated[
-        list[Path],
-        typer.Argument(metavar="DATA...", help="The values. Several files are merged as cohorts."),
-    ],
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
-    cohort: common.Cohort = None,
-    groups: panel_options.Groups = None,
+    data: shared.Files,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
+    cohort: shared.Cohort = None,
+    groups: shared.Groups = None,
     interest: Annotated[
         str | None, typer.Option(help="Genes of interest: with commas between them, or a file.")
     ] = None,
@@ -31,22 +27,22 @@ def network(
     steps: Annotated[
         int | None, typer.Option(help="Moves to try. Default: until the score stops improving.")
     ] = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
-    genes_in: panel_options.GenesIn = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
+    genes_in: shared.GenesIn = None,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Learn a gene network on each cohort, and rank genes by how well it holds in the others."""
     import pybiomark as pb
 
-    is_merged = len(data) > 1
+    adata = pb.read(data, samples=samples, scale=scale, genes_in=genes_in)
     result = pb.tl.network(
-        pb.read(data if is_merged else data[0], samples=samples, scale=scale, genes_in=genes_in),
+        adata,
         label,
-        cohort=cohort or ("cohort" if is_merged else None),
+        cohort=shared.cohort_of(cohort, data, adata),
         groups=groups,
-        genes_of_interest=panel_options.gene_list(interest),
+        genes_of_interest=shared.gene_list(interest),
         train=train,
         form=form,
         n_preselected=preselected,
@@ -58,4 +54,4 @@ def network(
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(result, out)
+    shared.finish(result, out)

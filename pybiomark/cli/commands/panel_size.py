@@ -4,19 +4,18 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common, panel_options
-from pybiomark.cli import garf_options as shared
+from pybiomark.cli import shared
 
 
 def panel_size(
     data: shared.Files,
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
-    cohort: common.Cohort = None,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
+    cohort: shared.Cohort = None,
     training: shared.TrainingCohort = None,
     final: shared.FinalCohorts = None,
-    groups: panel_options.Groups = None,
+    groups: shared.Groups = None,
     smallest: Annotated[int, typer.Option(min=1, help="The first size to try.")] = 2,
     largest: Annotated[int, typer.Option(min=2, help="The last size to try.")] = 60,
     subsets: Annotated[int, typer.Option(min=1, help="Random panels of each size.")] = 100,
@@ -28,21 +27,20 @@ def panel_size(
     step: shared.Steps = None,
     allow: shared.Allow = None,
     exclude: shared.Exclude = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
-    genes_in: panel_options.GenesIn = None,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
+    genes_in: shared.GenesIn = None,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Choose a panel's size from the accuracy of random panels."""
     import pybiomark as pb
 
+    adata = pb.read(data, samples=samples, scale=scale, genes_in=genes_in)
     found = pb.tl.panel_size(
-        pb.read(
-            data if len(data) > 1 else data[0], samples=samples, scale=scale, genes_in=genes_in
-        ),
+        adata,
         label,
-        cohort=cohort,
+        cohort=shared.cohort_of(cohort, data, adata),
         training=training,
         final=final,
         groups=groups,
@@ -54,9 +52,9 @@ def panel_size(
         layer=layer,
         scale=scale,
         steps=step,
-        allow=panel_options.gene_list(allow),
-        exclude=panel_options.gene_list(exclude),
+        allow=shared.gene_list(allow),
+        exclude=shared.gene_list(exclude),
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

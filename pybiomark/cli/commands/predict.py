@@ -5,15 +5,14 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 
 def predict(
     panel: shared.PanelFile,
-    data: common.Data,
-    samples: common.SampleSheet = None,
-    layer: common.Layer = None,
+    data: shared.Data,
+    samples: shared.SampleSheet = None,
+    layer: shared.Layer = None,
     genes_in: shared.GenesIn = None,
     decimal: shared.Decimal = None,
     scale: shared.NewScale = None,

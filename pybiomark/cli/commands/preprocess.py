@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pybiomark._core.errors import InputError
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -111,7 +110,7 @@ def preprocess(
     cohort: Annotated[
         str | None, typer.Option(help='The column of studies or batches. Default: "cohort".')
     ] = None,
-    scale: common.ScaleName = None,
+    scale: shared.ScaleName = None,
     genes_in: shared.GenesIn = None,
     cdf: shared.Cdf = None,
 ) -> None:

@@ -5,48 +5,44 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common, panel_options
-from pybiomark.cli import shrinking_options as shared
+from pybiomark.cli import shared
 
 
 def shrink(
-    data: Annotated[
-        list[Path], typer.Argument(metavar="DATA...", help="The values; a file for each cohort.")
-    ],
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    data: shared.Files,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     calls: Annotated[str | None, typer.Option(help="The sample column of existing calls.")] = None,
     centroids: Annotated[Path | None, typer.Option(help="Or a table, genes by classes.")] = None,
-    genes: shared.Genes = 48,
+    genes: shared.PanelSize = 48,
     selector: shared.Selectors = None,
     classifier: shared.ClassifierName = None,
-    cohort: common.Cohort = None,
-    training: Annotated[str | None, typer.Option(help="The training cohort.")] = None,
-    final: Annotated[
-        list[str] | None, typer.Option(help="A cohort to leave untouched. Repeat it for more.")
-    ] = None,
-    groups: panel_options.Groups = None,
+    cohort: shared.Cohort = None,
+    training: shared.TrainingCohort = None,
+    final: shared.FinalCohorts = None,
+    groups: shared.Groups = None,
     refit: shared.Refit = True,
     adjust_batch: Annotated[
         bool | None, typer.Option(help="Standardise each cohort and each new batch as a whole.")
     ] = None,
-    layer: common.Layer = None,
-    scale: common.ScaleName = None,
+    layer: shared.Layer = None,
+    scale: shared.ScaleName = None,
     n_random: shared.RandomPanels = 100,
-    seed: common.Seed = 0,
-    jobs: common.Jobs = -1,
+    seed: shared.Seed = 0,
+    jobs: shared.Jobs = -1,
 ) -> None:
     """Find a small panel that makes the calls of a larger classifier."""
     import pybiomark as pb
 
+    adata = pb.read(data, samples=samples, scale=scale)
     found = pb.tl.shrink(
-        pb.read(data if len(data) > 1 else data[0], samples=samples, scale=scale),
+        adata,
         calls,
-        centroids=None if centroids is None else pb.io.read_table(centroids),
+        centroids=shared.table_at(centroids),
         n_genes=genes,
         selector=selector or "garf",
         classifier=classifier,
-        cohort=cohort,
+        cohort=shared.cohort_of(cohort, data, adata),
         training=training,
         final=final,
         groups=groups,
@@ -58,4 +54,4 @@ def shrink(
         random_state=seed,
         n_jobs=jobs,
     )
-    common.finish(found, out)
+    shared.finish(found, out)

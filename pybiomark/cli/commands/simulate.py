@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common
+from pybiomark.cli import shared
 
 
 def simulate(
-    out: common.Out,
+    out: shared.Out,
     size: Annotated[int, typer.Option(help="The samples in each cohort.")] = 60,
     genes: Annotated[int, typer.Option(help="The genes in the network.")] = 100,
     background: Annotated[int, typer.Option(help="Further genes, without links.")] = 400,
@@ -18,7 +18,7 @@ def simulate(
     experimental_noise: Annotated[
         list[float], typer.Option(help="Noise of measurement. Once, or once per cohort.")
     ] = (0.1,),  # type: ignore[assignment]
-    seed: common.Seed = 0,
+    seed: shared.Seed = 0,
 ) -> None:
     """Simulate cohorts from a known gene network: cohorts.h5ad and edges.tsv."""
     import pybiomark as pb

@@ -6,21 +6,20 @@ from typing import Annotated
 import typer
 
 from pybiomark._core.errors import InputError
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 
 def survival(
-    data: common.Data,
+    data: shared.Data,
     time: Annotated[str, typer.Option(help="The sample column of follow-up times.")],
     event: Annotated[str, typer.Option(help="The sample column: 1 for an event, 0 if censored.")],
-    out: common.Out,
-    samples: common.SampleSheet = None,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
     label: Annotated[str | None, typer.Option(help="The sample column of the classes.")] = None,
     panel: Annotated[Path | None, typer.Option(help="Or a panel.json that calls them.")] = None,
-    cohort: common.Cohort = None,
+    cohort: shared.Cohort = None,
     groups: shared.Groups = None,
-    layer: common.Layer = None,
+    layer: shared.Layer = None,
 ) -> None:
     """Kaplan-Meier curves and the log-rank test, by class or by a panel's calls."""
     import pybiomark as pb
@@ -32,4 +31,4 @@ def survival(
     found = pb.tl.survival(
         adata, calls, time=time, event=event, cohort=cohort, groups=groups, layer=layer
     )
-    common.finish(found, out)
+    shared.finish(found, out)

@@ -4,21 +4,20 @@ from typing import Annotated
 
 import typer
 
-from pybiomark.cli import common
-from pybiomark.cli import panel_options as shared
+from pybiomark.cli import shared
 
 
 def validate(
     panel: shared.PanelFile,
-    data: common.Data,
-    label: common.Label,
-    out: common.Out,
-    samples: common.SampleSheet = None,
-    cohort: common.Cohort = None,
+    data: shared.Data,
+    label: shared.Label,
+    out: shared.Out,
+    samples: shared.SampleSheet = None,
+    cohort: shared.Cohort = None,
     groups: shared.Groups = None,
     time: Annotated[str | None, typer.Option(help="The column of survival times.")] = None,
     event: Annotated[str | None, typer.Option(help="The column of events: 1 if seen.")] = None,
-    layer: common.Layer = None,
+    layer: shared.Layer = None,
     scale: shared.NewScale = None,
     impute: shared.Impute = False,
     prevalence: shared.Prevalence = None,
@@ -40,4 +39,4 @@ def validate(
         impute=impute,
         prevalence=shared.prevalence_of(prevalence),
     )
-    common.finish(result, out)
+    shared.finish(result, out)
