@@ -51,8 +51,8 @@ class Columns:
     def _average(self, values: Floats, repeated: Floats) -> None:
         genes, slot = np.unique(self.owners, return_inverse=True)
         total, known = np.nan_to_num(values[:, genes]), 1.0 - np.isnan(values[:, genes])
-        np.add.at(total, (slice(None), slot), np.nan_to_num(repeated))
-        np.add.at(known, (slice(None), slot), ~np.isnan(repeated))
+        np.add.at(total.T, slot, np.nan_to_num(repeated).T)
+        np.add.at(known.T, slot, ~np.isnan(repeated).T)
         values[:, genes] = total / np.where(known > 0, known, np.nan)
 
 

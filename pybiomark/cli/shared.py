@@ -136,6 +136,16 @@ def sets_at(path: Path | None) -> dict[str, list[str]] | None:
     return None if path is None else read_gmt(path)
 
 
+def spare_inputs(out: Path | None, *inputs: Path | None) -> None:
+    """Stop if writing `out` would replace a file that the command reads."""
+    if (
+        out
+        and out.exists()
+        and any(path and path.exists() and out.samefile(path) for path in inputs)
+    ):
+        raise InputError(f"{out} is one of the files to read. Give --out another name.")
+
+
 def finish(result: Result, out: Path) -> None:
     """Save a result, and print its summary."""
     result.save(out, command=shlex.join(["pybiomark", *sys.argv[1:]]))

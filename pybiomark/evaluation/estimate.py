@@ -15,6 +15,8 @@ from pybiomark.resampling import metrics
 from pybiomark.resampling.folds import units_per_class
 
 _DRAWS = 2000
+_DEPENDENCE = 1.3
+"""Folds train on each other's samples, so their mean varies more than that of independent calls."""
 
 
 def _recalls(weights: Floats, is_right: Floats, y: Ints) -> Floats:
@@ -88,6 +90,6 @@ def pick_and_estimate(
         emphasis = rng.exponential(size=(len(drawn), cohort.max() + 1))[:, cohort]
         scores = scores_of(emphasis * (drawn == 0))
     # With few errors the draws hardly vary, though the next samples will.
-    least = metrics.wilson(score, metrics.balanced_size(y, groups))
+    least = metrics.wilson(score, metrics.balanced_size(y, groups) / _DEPENDENCE)
     low, high = np.quantile(scores, [0.025, 0.975]).tolist()
     return chosen, Estimate(score, min(low, least[0]), max(high, least[1]), 1 / len(units))

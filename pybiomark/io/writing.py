@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pandas.api.types import is_numeric_dtype
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike, atomic_folder, inert
@@ -24,6 +25,8 @@ _BLOCK_CELLS = 1 << 18
 
 
 def _write_matrix(adata: AnnData, path: Path, separator: str) -> None:
+    if adata.X is None:
+        raise InputError("A table holds X, and the data has none. Set X, or write an .h5ad file.")
     x = adata.X.tocsc() if hasattr(adata.X, "tocsc") else adata.X
     step = max(1, _BLOCK_CELLS // max(1, adata.n_obs))
     with opener_of(path)(path, "wt", encoding="utf-8", newline="") as stream:
@@ -49,8 +52,7 @@ def _spelled(block: np.ndarray, separator: str) -> list[str]:
 
 
 def _write_annotation(table: pd.DataFrame, heading: str, path: Path, separator: str) -> None:
-    texts = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{str(name): table[name].map(inert) for name in texts})
+    safe = table.apply(lambda column: column if is_numeric_dtype(column) else column.map(inert))
     heading = f"{heading}_id" if heading in table else heading
     safe.rename(index=inert, columns=inert).to_csv(
         path, sep=separator, index_label=heading, na_rep="NA", lineterminator="\n"

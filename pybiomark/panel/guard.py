@@ -56,8 +56,8 @@ class Guard(Locked):
 
     def looks_logged(self, given: Floats) -> Bools:
         """Which samples look like training samples before their logarithm is taken."""
-        is_alike = (np.abs(given - self.centre) < _LOOKS_LOGGED * self.spread).all(axis=1)
-        return is_alike & self.spots_logs
+        farthest = (np.abs(given - self.centre) / self.spread).max(axis=1)
+        return (farthest < _LOOKS_LOGGED) & self.spots_logs
 
     def looks_unlogged(self, x: Floats) -> Bools:
         """Which samples would be ordinary after one more logarithm."""

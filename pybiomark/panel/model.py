@@ -1,5 +1,7 @@
 """From prepared values of a panel's genes to calls. Folds and new samples both go through here."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -16,6 +18,12 @@ from pybiomark.panel.names import LOCKED_CLASSIFIERS, by_kind
 from pybiomark.panel.preparation import Prepared
 
 NO_CALL = -1
+_REMEDIES = {
+    "wrong scale": "Give values on the panel's scale, or name theirs with scale.",
+    "far from": "Prepare them as the training data was (centred or not, the same platform), or "
+    "build the panel with ratios or adjust_batch.",
+    "no value": "Measure those genes, or set impute.",
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,13 @@ class Decision:
     calls: Ints
     probabilities: Floats
     reasons: list[str]
+
+
+def why(reasons: Iterable[str]) -> str:
+    """The commonest of some reasons for no call, with what to do about it."""
+    ((commonest, _),) = Counter(reason.split(" (")[0] for reason in reasons).most_common(1)
+    remedy = next(text for start, text in _REMEDIES.items() if commonest.startswith(start))
+    return f"Commonest reason: {commonest}. {remedy}"
 
 
 def within_sample(x: Floats) -> Floats:

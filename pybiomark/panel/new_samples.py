@@ -10,7 +10,7 @@ import pandas as pd
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.columns import Columns, matrix_of
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, listed, one_of, say, warn
+from pybiomark._core.messages import counted, listed, one_of, say
 from pybiomark.transforms.probes import site_names
 
 
@@ -50,8 +50,6 @@ class NewSamples:
         absent = index[columns.first < 0]
         if len(absent) == len(index) or (len(absent) and not impute):
             raise InputError(self._lacking(absent, index))
-        if len(absent):
-            warn(f"The data lacks {counted(len(absent), 'gene')}, imputed: {listed(absent)}.")
         try:
             x = columns.fetch(self.matrix, np.arange(len(self.obs)))
         except (TypeError, ValueError) as error:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import JsonValue, ValidationError, model_validator
 
+from pybiomark._core.arrays import Bools
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike, atomic_file
 from pybiomark._core.locked import Locked, require
@@ -94,6 +95,10 @@ class Panel(Locked):
         """
         samples = NewSamples.of(new, layer)
         x = samples.values(self.required_genes, impute=impute)
+        if impute:
+            absent = pd.Index(self.required_genes)[np.isnan(x).all(axis=0)].difference(self.genes)
+            if len(absent):
+                warn(f"The panel's preparation lacks {listed(absent)}, and goes on without.")
         if scale is not None:
             x = samples.converted(x, scale, self.scale, ratios=self.model.ratios)
         batches = samples.batches(batch) if self._adjusts(adjust_batch) else None
@@ -101,12 +106,7 @@ class Panel(Locked):
         prepared = prepared.of(prepared.genes.get_indexer(self.genes))
         decision = self.model.decide(prepared, impute=impute)
         is_called = decision.calls != NO_CALL
-        if (gaps := prepared.gaps[is_called]).any():
-            warn(
-                f"Training means stand in for {listed(prepared.genes[gaps.any(axis=0)])} in "
-                f"{counted(gaps.any(axis=1).sum(), 'sample')}: "
-                f"{listed(samples.names[is_called][gaps.any(axis=1)])}."
-            )
+        _report_imputed(prepared.gaps & is_called[:, None], prepared.genes, samples.names)
         probabilities = decision.probabilities
         if prevalence is not None:
             probabilities = at_prevalence(probabilities, shares_of(prevalence, self.classes))
@@ -177,3 +177,12 @@ class Panel(Locked):
         )
 
     __str__ = __repr__
+
+
+def _report_imputed(gaps: Bools, genes: pd.Index, samples: pd.Index) -> None:
+    if gaps.any():
+        affected = samples[gaps.any(axis=1)]
+        warn(
+            f"Training means stand in for {listed(genes[gaps.any(axis=0)])} in "
+            f"{counted(len(affected), 'sample')}: {listed(affected, 3)}."
+        )

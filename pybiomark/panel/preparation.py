@@ -15,7 +15,8 @@ from pybiomark.transforms.base import Step
 from pybiomark.transforms.impute import ImputeStep
 from pybiomark.transforms.scale import Scale
 
-_BETA_SLACK = 0.05
+# Normalising can carry a beta value a little past its ends.
+_RANGES = {"beta": (-0.05, 1.05), "counts": (0, np.inf)}
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,8 @@ class Preparation(Locked):
         return Prepared(pd.Index(names), x, _aligned(gaps, gap_names, names), given, is_off_scale)
 
     def _impossible(self, x: Floats) -> Bools:
-        if self.scale == "beta":
-            return (np.abs(x - 0.5) > 0.5 + _BETA_SLACK).any(axis=1)
-        return (x < 0).any(axis=1) if self.scale == "counts" else np.zeros(len(x), dtype=bool)
+        low, high = _RANGES.get(self.scale, (-np.inf, np.inf))
+        return np.asarray(((x < low) | (x > high)).any(axis=1))
 
 
 def _applied(step: Step, x: Floats, batches: Ints | None) -> Floats:

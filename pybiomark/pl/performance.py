@@ -39,8 +39,10 @@ def accuracy_by_size(
             limits = rows["balanced_accuracy_low"], rows["balanced_accuracy_high"]
             ax.fill_between(rows["n_genes"], *limits, color=colour, alpha=0.12, linewidth=0)
     if is_chosen.any():
-        at = evaluation.loc[is_chosen, ["n_genes", "balanced_accuracy"]].to_numpy().T
-        ax.scatter(*at, 130, "none", edgecolors="black", label="chosen", zorder=3, clip_on=False)
+        size, score = evaluation.loc[is_chosen, ["n_genes", "balanced_accuracy"]].to_numpy().T
+        ax.scatter(
+            size, score, 130, "none", edgecolors="black", label="chosen", zorder=3, clip_on=False
+        )
     if chance is not None:
         ax.axhline(chance, color="black", linestyle=":", linewidth=1, label="chance")
     sizes = np.unique(evaluation["n_genes"])

@@ -7,7 +7,7 @@ from pybiomark._core.messages import counted, listed
 from pybiomark.report.checklist import checklist
 from pybiomark.report.methods import methods_paragraph
 from pybiomark.report.parts import Plot, Section, Table
-from pybiomark.report.performance import class_parts, cohort_table, with_intervals
+from pybiomark.report.performance import class_parts, cohort_table, heading, with_intervals
 from pybiomark.report.verdict import Findings
 
 
@@ -35,15 +35,15 @@ def _panel(found: Findings) -> Section:
         [
             f"It takes {panel.scale} values of these genes, and needs {needs}.",
             Table(
-                genes.rename(columns=lambda name: name.replace("_", " ")),
+                genes.rename(columns=heading),
                 "Frequency is the share of folds that chose the gene. F and the largest difference "
                 "between class means come from the samples that chose it, and so run high.",
                 rows=100,
             ),
             Plot(
                 lambda: pl.heatmap(tables["values"], tables["components"]["truth"]),
-                "The panel in the samples that it was chosen on. They separate better here than "
-                "new samples will.",
+                "The panel in the samples that it was chosen on, clustered without their labels. "
+                "Any separation of the classes here is stronger than new samples will show.",
             ),
         ],
     )
@@ -58,8 +58,8 @@ def _comparison(found: Findings) -> Section:
             Plot(
                 lambda: pl.accuracy_by_size(evaluation, chance=found.estimate.chance),
                 f"From {found.design}, with genes chosen anew in each fold. The band is a 95% "
-                "interval. The best point of such a plot runs high; the figure to quote is "
-                f"{found.estimate}.",
+                "interval for the sampling of calls alone. The best point of such a plot runs "
+                f"high and its band narrow; the figure to quote is {found.estimate}.",
             ),
             Table(
                 with_intervals(at_size.drop(columns="chosen")).reset_index(drop=True),
@@ -80,6 +80,7 @@ def _held_out(found: Findings) -> Section:
     return Section(
         "Held-out calls",
         [
+            "These are the chosen panel size's calls, before any correction for picking a winner.",
             *([cohort_table(tables["cohorts"])] if "cohorts" in tables else []),
             *class_parts(tables["classes"], predictions, found.settings["positive"]),
             Plot(

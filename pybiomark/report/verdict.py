@@ -13,6 +13,13 @@ from pybiomark.panel.panel import Panel
 
 _WORTH_MENTIONING = 0.01
 _MOST_CLASSES_NAMED = 6
+_FLAWS = {
+    "duplicates": "samples that are present twice",
+    "scale": "cohorts on different scales",
+    "confounding": "classes confounded with cohorts, which a panel may be recognising instead",
+    "outliers": "outlying samples",
+    "symbols": "gene names that a spreadsheet turned into dates",
+}
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,14 @@ def verdict(found: Findings) -> list[str]:
     size, classes = counted(len(panel.genes), "gene"), f"the {len(panel.classes)} classes"
     if len(panel.classes) <= _MOST_CLASSES_NAMED:
         classes = f"{listed(panel.classes[:-1])} and {panel.classes[-1]}"
-    if estimate.is_above_chance:
+    found_of = found.tables["classes"]["sensitivity"]
+    missed = [f"{name} ({share:.0%})" for name, share in found_of[found_of <= 0.5].items()]
+    if estimate.is_above_chance and missed:
+        lines = [
+            f"A panel of {size} beats chance, but not for every class: {listed(panel.genes, 30)}.",
+            f"Found in half of its samples or fewer: {listed(missed)}.",
+        ]
+    elif estimate.is_above_chance:
         lines = [f"A panel of {size} tells {classes} apart: {listed(panel.genes, 30)}."]
     else:
         lines = [
@@ -68,8 +82,8 @@ def _baselines(found: Findings) -> list[str]:
     words = {BASELINE: "the plain F-test", RANDOM: "random genes"}
     rivals = [name for name in words if name in scores and name != chosen["selector"]]
     lines = [
-        f"On the same folds and at this size, {chosen['selector']} scored "
-        f"{chosen['balanced_accuracy']:.1%}, "
+        f"On the same folds and at this size, before any correction for picking a winner, the "
+        f"selector {chosen['selector']!r} scored {chosen['balanced_accuracy']:.1%}, "
         + " and ".join(f"{words[name]} {scores[name]:.1%}" for name in rivals)
         + "."
     ]
@@ -100,4 +114,5 @@ def _cautions(found: Findings) -> list[str]:
 def _audit(findings: pd.DataFrame) -> str:
     if findings.empty:
         return "The audit of the data found nothing amiss."
-    return f"The audit of the data flagged: {listed(findings['check'].unique())}."
+    flaws = (_FLAWS[check] for check in findings["check"].unique())
+    return f"The audit of the data found {'; '.join(flaws)}."

@@ -25,7 +25,7 @@ class ForeignSelector(Selector):
         return scores, order[is_kept[order]]
 
     def _own_scores(self, is_kept: np.ndarray) -> Floats:
-        if np.shape(getattr(self.estimator_, "scores_", None)) == is_kept.shape:
+        if np.shape(getattr(self.estimator_, "scores_", [])) == is_kept.shape:
             return self.estimator_.scores_
         model, scores = getattr(self.estimator_, "estimator_", None), np.zeros(len(is_kept))
         weights = getattr(model, "coef_", getattr(model, "feature_importances_", None))

@@ -20,5 +20,5 @@ class RandomSelector(Selector):
         self.random_state = random_state
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
-        scores = np.random.default_rng(spawn_seeds(self.random_state, 1)).random(x.shape[1])
+        scores = np.random.default_rng(spawn_seeds(self.random_state, 1)).random(int(x.shape[1]))
         return scores, best_first(scores)

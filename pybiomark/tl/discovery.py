@@ -19,7 +19,7 @@ from pybiomark.panel.recipe import Recipe
 from pybiomark.tl import discovery_tables as tables
 from pybiomark.tl import plan
 from pybiomark.tl.discovery_result import Discovery
-from pybiomark.tl.screening import audited, evaluation_folds, kept_together
+from pybiomark.tl.screening import audited, evaluation_folds, kept_together, with_evident_cohorts
 from pybiomark.tl.study import Study
 
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30)
@@ -106,7 +106,9 @@ def discover(
     point = plan.operating_point_of(study, positive, sensitivity, specificity)
     shares = None if prevalence is None else shares_of(prevalence, study.classes)
     limit = None if n_genes is None else plan.size_limit(n_genes, recipe)
-    findings, duplicates, features, before_steps = audited(study, recipe)
+    findings, duplicates, features, before_steps = audited(
+        with_evident_cohorts(study, adata), recipe
+    )
     sweep = tables.sweeper(study, features, gene_sets, identifiers)
     study = replace(study, groups=kept_together(study, duplicates))
     plan.check_class_sizes(study, 3)

@@ -154,21 +154,21 @@ class Finished:
             learned = {"calibration": Calibration.learn(held_out, y), "threshold": threshold}
             model = model.model_copy(update=learned)
         genes = self.training.samples.genes[self.columns].tolist()
+        record: dict[str, Any] = {
+            "pybiomark": __version__,
+            "label": self.study.label,
+            "class_sizes": dict(zip(self.study.classes, np.bincount(y).tolist(), strict=True)),
+            "n_candidates": len(self.training.candidates),
+            "selector": method.name,
+            "selector_settings": _plain_settings(method.selector),
+            "classifier": name_in(CLASSIFIERS, method.classifier),
+            "classifier_settings": _plain_settings(method.classifier),
+        }
         return Panel(
             genes=genes,
             classes=self.study.classes,
             preparation=self.training.preparation.narrowed(genes),
             model=model,
             estimate=estimate,
-            provenance={
-                "pybiomark": __version__,
-                "label": self.study.label,
-                "class_sizes": dict(zip(self.study.classes, np.bincount(y).tolist(), strict=True)),
-                "n_candidates": len(self.training.candidates),
-                "selector": method.name,
-                "selector_settings": _plain_settings(method.selector),
-                "classifier": name_in(CLASSIFIERS, method.classifier),
-                "classifier_settings": _plain_settings(method.classifier),
-            }
-            | provenance,
+            provenance=record | provenance,
         )

@@ -1,14 +1,17 @@
 """Before samples are held out: the audit, and folds that keep its duplicates together."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from anndata import AnnData
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
+from pybiomark._core.labels import categories_of
 from pybiomark._core.messages import say, warn
 from pybiomark.evaluation.audit import audit
 from pybiomark.panel.recipe import Recipe
@@ -24,6 +27,18 @@ class Screening(NamedTuple):
     duplicates: Ints
     features: pd.Index
     components: pd.DataFrame
+
+
+def with_evident_cohorts(study: Study, adata: AnnData) -> Study:
+    """For the audit: if no cohorts were named, those of a column that plainly holds them."""
+    obs = adata.obs.iloc[study.rows]
+    for column in obs if study.cohort is None else ():
+        if str(column).casefold() in {"cohort", "batch", "study"} - {study.label.casefold()}:
+            names, codes = categories_of(obs, column, [])
+            if 1 < len(names) <= len(codes) // 2 and (codes >= 0).all():
+                say(f"Each fold mixes all of {column!r}. To hold out one at a time, set cohort.")
+                return replace(study, cohorts=names, cohort=codes)
+    return study
 
 
 def audited(study: Study, recipe: Recipe) -> Screening:

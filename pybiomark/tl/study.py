@@ -90,8 +90,9 @@ class Study:
         n_missing = count_missing(matrix, adata)
         if n_missing and imputes:
             notes.append(
-                f"Training means stand in for {counted(n_missing, 'missing value')}. Genes that "
-                "are missing in over half of the training samples are left out."
+                f"The data has {counted(n_missing, 'missing value')}. Where a gene is left without "
+                "one, its training mean stands in; one missing in over half of the training "
+                "samples is left out."
             )
         study = cls(
             label=label,

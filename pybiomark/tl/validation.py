@@ -16,6 +16,7 @@ from pybiomark._core.labels import categories_of, column_of, complete_categories
 from pybiomark._core.messages import counted, listed, say
 from pybiomark.evaluation.survival import compare_survival
 from pybiomark.panel.estimate import Estimate
+from pybiomark.panel.model import why
 from pybiomark.panel.panel import Panel
 from pybiomark.panel.prevalence import shares_of
 from pybiomark.report.parts import Plot, Section, Table
@@ -129,7 +130,7 @@ def validate(
     score, low, high = (scores[f"balanced_accuracy{end}"] for end in ("", "_low", "_high"))
     # With one class only, calling everything that class would score 1.
     estimate = Estimate(score, low, high, chance=1 / len(np.unique(y)))
-    findings = _findings(panel, estimate, calls[0])
+    findings = _findings(panel, estimate, known["reason"])
     outcome = None
     if time is not None and event is not None:
         outcome = compare_survival(
@@ -181,16 +182,26 @@ def _truth(obs: pd.DataFrame, label: str, classes: list[str], notes: list[str]) 
     return np.where(codes < 0, -1, code_of[codes])
 
 
-def _findings(panel: Panel, estimate: Estimate, calls: Ints) -> list[str]:
-    holds = "holds up" if estimate.is_above_chance else "is not shown to beat chance"
+def _findings(panel: Panel, estimate: Estimate, reasons: pd.Series) -> list[str]:
+    expected, refusals = panel.estimate, reasons[reasons != ""]
+    if len(refusals) > len(reasons) / 2:
+        outcome = "cannot be used"
+    elif not estimate.is_above_chance:
+        outcome = "is not shown to beat chance"
+    elif expected is not None and estimate.high < expected.balanced_accuracy:
+        outcome = "beats chance, but falls short of its estimate,"
+    else:
+        outcome = "beats chance" if expected is None else "holds up"
     lines = [
-        f"The panel of {counted(len(panel.genes), 'gene')} {holds} on "
-        f"{counted(len(calls), 'sample')}, provided that none of them trained it.",
-        f"Balanced accuracy: {estimate}; chance is {estimate.chance:.0%}.",
+        f"The panel of {counted(len(panel.genes), 'gene')} {outcome} on these "
+        f"{counted(len(reasons), 'sample')}.",
+        f"Balanced accuracy: {estimate}; chance is {estimate.chance:.0%}. This counts only if "
+        "none of the samples trained the panel.",
     ]
-    if (expected := panel.estimate) is not None:
-        short = " It falls short of that." if estimate.high < expected.balanced_accuracy else ""
-        lines.append(f"When it was built, {expected.balanced_accuracy:.1%} was expected.{short}")
-    if (calls < 0).any():
-        lines.append(f"No call for {counted((calls < 0).sum(), 'sample')}, counted as errors.")
+    if expected is not None:
+        lines.append(f"When it was built, {expected.balanced_accuracy:.1%} was expected.")
+    if len(refusals):
+        lines.append(
+            f"No call for {counted(len(refusals), 'sample')}, counted as errors. {why(refusals)}"
+        )
     return lines

@@ -51,6 +51,25 @@ limma_correlation <- function(values, design, block, roughly) {
   if (is.finite(found)) found else 0
 }
 
+# contrasts.fit gives all genes one correlation between coefficients. With weights or gaps each has
+# its own, and in a paired design the errors come out up to a third too small. A contrast that is
+# itself a coefficient is exact.
+limma_contrasts <- function(values, design, contrasts, block, correlation, roughly) {
+  fit_to <- function(design) limma::lmFit(values, design, block = block, correlation = correlation)
+  fit <- limma::contrasts.fit(fit_to(design), contrasts)
+  are_genes_alike <- is.matrix(values) && !anyNA(values)
+  are_means_independent <- is.null(block) && all(rowSums(design != 0) == 1)
+  if (roughly || are_genes_alike || are_means_independent) return(fit)
+  for (column in seq_len(ncol(contrasts))) {
+    # Last, so that it is the coefficient to go missing if a gene's gaps leave it undetermined.
+    reformed <- limma::contrastAsCoef(design, contrasts[, column], first = FALSE)
+    exact <- suppressWarnings(fit_to(reformed$design))
+    fit$coefficients[, column] <- exact$coefficients[, reformed$coef]
+    fit$stdev.unscaled[, column] <- exact$stdev.unscaled[, reformed$coef]
+  }
+  fit
+}
+
 limma_test <- function(values, design, contrasts, weights = NULL, block = NULL, is_counts = FALSE,
                        trend = FALSE, robust = FALSE, roughly = FALSE) {
   need_package("limma")
@@ -69,8 +88,8 @@ limma_test <- function(values, design, contrasts, weights = NULL, block = NULL, 
     values <- methods::new("EList", list(E = values, weights = weights))
   }
   correlation <- if (!is.null(block)) limma_correlation(values, design, block, roughly)
-  fit <- limma::lmFit(values, design, block = block, correlation = correlation)
-  fit <- limma::eBayes(limma::contrasts.fit(fit, contrasts), trend = trend, robust = robust)
+  fit <- limma_contrasts(values, design, contrasts, block, correlation, roughly)
+  fit <- limma::eBayes(fit, trend = trend, robust = robust)
   adjusted <- fit$p.value
   adjusted[] <- apply(fit$p.value, 2, stats::p.adjust, method = "BH")
   list(

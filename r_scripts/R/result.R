@@ -36,6 +36,10 @@ add_results <- function(x, result) {
   if (!methods::is(x, "SummarizedExperiment")) x <- as_experiment(x)
   genes <- names_or_numbers(rownames(x), nrow(x))
   samples <- names_or_numbers(colnames(x), ncol(x))
+  if (!any(genes %in% rownames(found$by_gene), samples %in% rownames(found$by_sample)) &&
+        !is.null(c(found$by_gene, found$by_sample))) {
+    fail("The result shares no names with this data. Pass the data analysed.")
+  }
   SummarizedExperiment::rowData(x) <- with_columns(
     SummarizedExperiment::rowData(x), genes, found$by_gene, found$analysis
   )
@@ -58,7 +62,14 @@ as_experiment <- function(x) {
 with_columns <- function(annotation, names, table, analysis) {
   if (is.null(table)) return(annotation)
   rows <- match(names, rownames(table))
-  if (all(is.na(rows))) fail("The result shares no names with this data. Pass the data analysed.")
+  # Such as methylation's, whose rows are not probes but measures of genes.
+  if (all(is.na(rows))) {
+    warning(warningCondition(
+      paste0("A table was not added, as the data lacks its rows, such as ", rownames(table)[1], "."),
+      class = "pybiomark_warning"
+    ))
+    return(annotation)
+  }
   prefix <- paste0(analysis, ".")
   annotation <- annotation[, !startsWith(names(annotation), prefix), drop = FALSE]
   for (name in names(table)) {

@@ -32,7 +32,7 @@ def test_the_smallest_panel_within_one_standard_error_wins():
 def test_no_errors_still_leave_doubt():
     estimate = pick_and_estimate([Y[None, :12]], [3], Y[:12])[1]
     assert (estimate.balanced_accuracy, estimate.high) == (1, 1)
-    assert estimate.low == pytest.approx(0.7575, abs=1e-3)
+    assert estimate.low == pytest.approx(12 / (12 + 1.3 * 1.96**2), abs=1e-3)
 
 
 def test_groups_and_uneven_cohorts_widen_the_interval():

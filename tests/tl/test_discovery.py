@@ -126,6 +126,20 @@ def test_the_estimate_for_a_shifted_cohort_is_what_predict_delivers():
     assert ratios.cohorts.balanced_accuracy.min() > 0.85
 
 
+def test_a_column_of_batches_is_audited_without_being_named():
+    adata = simulate()
+    adata.obs["Batch"] = adata.obs["class"].map({"A": "May", "B": "June"})
+    with pytest.warns(pb.PybiomarkWarning, match="June"):
+        assert "confounded" in pb.tl.discover(adata, "class", **QUICK).summary()
+
+
+def test_a_class_that_is_missed_is_named_in_the_verdict():
+    adata = simulate(n_samples=120, n_classes=4, n_informative=2, effect=5)
+    summary = pb.tl.discover(adata, "class", **QUICK).summary()
+    assert "apart" not in summary.splitlines()[0]
+    assert "Found in half of its samples or fewer" in summary
+
+
 def test_a_patient_s_samples_stay_together():
     adata = simulate(n_samples=30, n_informative=0)[np.arange(30).repeat(3)].to_df()
     noise = np.random.default_rng(0).normal(0, 0.7, adata.shape)

@@ -36,7 +36,15 @@ def test_a_cohort_on_another_scale_fails_validation(panel, new, tmp_path):
     new.X = 2**new.X
     result = pb.tl.validate(new, "class", panel)
     assert (result.estimate.balanced_accuracy, result.reliable) == (0, False)
+    assert "cannot be used" in result.summary()
+    assert "look unlogged" in result.summary()
     assert "No call for 120 samples" in (result.save(tmp_path) / "report.html").read_text()
+
+
+def test_a_panel_that_does_worse_than_expected_does_not_hold_up(panel, new):
+    new.obs.iloc[:30, 0] = ["B", "A"] * 15
+    headline = pb.tl.validate(new, "class", panel).summary().splitlines()[0]
+    assert "beats chance, but falls short" in headline
 
 
 def test_a_cohort_of_one_class_cannot_validate_a_panel(panel, new):

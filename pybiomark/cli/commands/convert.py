@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from pybiomark._core.errors import InputError
 from pybiomark.cli import shared
 
 
@@ -36,9 +35,7 @@ def convert(
     from pybiomark.io.writing import checked_target, write
 
     target = checked_target(out)
-    inputs = [path for path in (*data, *(samples or ()), annotation) if path and path.exists()]
-    if target.exists() and any(target.samefile(path) for path in inputs):
-        raise InputError(f"{out} is one of the files to read. Give --out another name.")
+    shared.spare_inputs(target, *data, *(samples or ()), annotation)
     adata = read(
         data,
         samples=samples or None,

@@ -61,9 +61,9 @@ def discover(
 ) -> None:
     """Find a small gene panel, and estimate how well it will call new samples."""
     import pybiomark as pb
-    from pybiomark.panel.methods import method_of, with_settings
+    from pybiomark.panel.methods import methods_of, with_settings
 
-    selectors = [method_of(name, None, seed).selector for name in selector or [None]]
+    selectors = [method.selector for method in methods_of(selector, None, seed)]
     if runs is not None:
         if not any("n_runs" in made.get_params() for made in selectors):
             raise InputError("--runs is for a genetic selector. Add --selector ga_svm or garf.")

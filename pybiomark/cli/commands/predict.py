@@ -1,6 +1,7 @@
 """`pybiomark predict`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,13 +23,18 @@ def predict(
         bool | None, typer.Option(help="Adjust the samples together. Default: as the panel says.")
     ] = None,
     batch: Annotated[str | None, typer.Option(help="The sample column of the batches.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Write the table to this file instead.")
+    ] = None,
 ) -> None:
     """Call new samples with a panel. Writes a TSV table to standard output."""
-    from pybiomark._core.files import table_text
+    from pybiomark._core.files import atomic_file, table_text
     from pybiomark._core.messages import counted, say
     from pybiomark.io.reading import read
+    from pybiomark.panel.model import why
     from pybiomark.panel.panel import Panel
 
+    shared.spare_inputs(out, panel, data, samples)
     locked = Panel.load(panel)
     calls = locked.predict(
         read(
@@ -41,6 +47,11 @@ def predict(
         adjust_batch=adjust_batch,
         batch=batch,
     )
-    sys.stdout.write(table_text(calls))
-    if refused := int(calls["call"].isna().sum()):
-        say(f"No call for {refused} of {counted(len(calls), 'sample')}: see the reason column.")
+    if out is None:
+        sys.stdout.write(table_text(calls))
+    else:
+        with atomic_file(out) as scratch:
+            separator = "," if out.suffix.lower() == ".csv" else "\t"
+            scratch.write_text(table_text(calls, separator), encoding="utf-8")
+    if len(reasons := calls["reason"][calls["call"].isna()]):
+        say(f"No call for {len(reasons)} of {counted(len(calls), 'sample')}. {why(reasons)}")

@@ -77,3 +77,30 @@ test_that("a preparation returns a new experiment", {
   expect_equal(values_of(adjusted), expected, tolerance = 1e-8)
   expect_identical(adjusted$class, se$class)
 })
+
+test_that("a vector stands for a column of the experiment that its argument is about", {
+  quietly <- function(...) suppressWarnings(suppressMessages(analyse(...)))
+  new <- se[, 1:30]
+  colnames(new) <- paste0("n", 1:30)
+  SummarizedExperiment::assays(new, withDimnames = FALSE) <- list(
+    other = unname(values_of(new)) + rnorm(900)
+  )
+  moved <- quietly(
+    se, "cross_platform", new, "class", new_label = new$class, new_layer = "other", n_genes = 2,
+    selector = "f_test", n_random = 2, n_jobs = 1
+  )
+  expect_identical(predict(moved$panel, se)$call, se$class)
+  curves <- quietly(se, "survival", se$class, time = 1:40, event = rep(1, 40))
+  expect_identical(rownames(curves$classes), levels(se$class))
+  collapsed <- quietly(se, "collapse_probes", rep(c("A", "B"), 15))
+  expect_equal(values_of(collapsed)["A", ], colMeans(values_of(se)[c(TRUE, FALSE), ]))
+})
+
+test_that("a result's samples join the data even if its genes cannot", {
+  expect_warning(added <- add_results(`rownames<-`(se, NULL), found), "such as g")
+  expect_identical(added$discover.right, rep(1, 40))
+})
+
+test_that("the example has the samples that its help page says", {
+  expect_identical(c(ncol(leukaemia()), ncol(leukaemia(lineage = NULL))), c(79L, 111L))
+})
