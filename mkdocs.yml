@@ -31,6 +31,7 @@ nav:
       - forest.md
       - comparing.md
       - shrinking.md
+      - networks.md
   - Using a panel: [predicting.md, web.md, survival.md]
   - Data: [files.md, cohorts.md, preprocessing.md, bioconductor.md, gene-sets.md]
   - The papers:

@@ -10,7 +10,8 @@ from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import listed, one_of
 
-_NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "<na>"}
+_NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?", "--"}
+_NO_LABEL |= {"unknown", "missing", "not available", "[not available]", "not reported"}
 
 
 def _text(value: Any) -> str:

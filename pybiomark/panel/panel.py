@@ -13,7 +13,7 @@ from pybiomark._core.arrays import Bools
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike, atomic_file
 from pybiomark._core.locked import Locked, require
-from pybiomark._core.messages import counted, listed, warn
+from pybiomark._core.messages import counted, listed, say, warn
 from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.model import NO_CALL, Model
 from pybiomark.panel.new_samples import NewSamples
@@ -102,6 +102,8 @@ class Panel(Locked):
         if scale is not None:
             x = samples.converted(x, scale, self.scale, ratios=self.model.ratios)
         batches = samples.batches(batch) if self._adjusts(adjust_batch) else None
+        if batches is not None:
+            say("Adjusting the samples together. Calls are wrong if a batch is mostly one class.")
         prepared = self.preparation.apply(x, self.required_genes, batches)
         prepared = prepared.of(prepared.genes.get_indexer(self.genes))
         decision = self.model.decide(prepared, impute=impute)

@@ -45,17 +45,35 @@ def _clustered(x: Floats) -> Ints:
     return leaves_list(linkage(x, "ward")) if len(x) > 1 else np.arange(len(x))
 
 
-def heatmap(values: pd.DataFrame, labels: Sequence[Any], *, ax: Axes | None = None) -> Axes:
+def _strip(ax: Axes, row: float, names: Sequence[Any], order: Ints, first_colour: int) -> int:
+    """A band of colour above the heat map, with its legend entries. Returns their number."""
+    codes, levels = pd.factorize(pd.Series(list(names)), sort=True)
+    colours = to_rgba_array([style.colour(first_colour + code) for code in range(len(levels))])
+    extent = (-0.5, len(order) - 0.5, row + 0.4, row - 0.4)
+    ax.imshow(colours[codes[order]][None], aspect="auto", interpolation="none", extent=extent)
+    for colour, level in zip(colours, levels, strict=True):
+        ax.scatter([], [], 40, color=colour, marker="s", label=style.plain(level))
+    return len(levels)
+
+
+def heatmap(
+    values: pd.DataFrame,
+    labels: Sequence[Any],
+    *,
+    cohorts: Sequence[Any] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Standardised values, samples by genes, with both clustered and the classes along the top.
 
-    The labels play no part in the order.
+    The labels and cohorts play no part in the order.
     """
     x = values.to_numpy(dtype=float)
     centre, spread = centre_and_spread(x)
     z = ((x - centre) / spread).clip(-_Z_LIMIT, _Z_LIMIT)
     samples, genes = _clustered(z), _clustered(z.T)
-    codes, classes = pd.factorize(pd.Series(list(labels)), sort=True)
-    ax = style.axes(ax, 8.0, 1.7 + 0.21 * max(len(genes) + 1, len(classes)))
+    strips = {"class": labels} | ({} if cohorts is None else {"cohort": cohorts})
+    n_entries = sum(len(set(names)) for names in strips.values())
+    ax = style.axes(ax, 8.0, 1.7 + 0.21 * max(len(genes) + len(strips), n_entries))
     image = ax.imshow(
         z[samples][:, genes].T,
         cmap=style.DIVERGING,
@@ -64,13 +82,12 @@ def heatmap(values: pd.DataFrame, labels: Sequence[Any], *, ax: Axes | None = No
         aspect="auto",
         interpolation="none",
     )
-    strip = to_rgba_array([style.colour(code) for code in codes[samples]])[None]
-    ax.imshow(strip, aspect="auto", interpolation="none", extent=(-0.5, len(x) - 0.5, -0.8, -1.6))
-    for code, name in enumerate(classes):
-        ax.scatter([], [], 40, style.colour(code), marker="s", label=style.plain(name))
-    names = ["class", *style.plain_all(values.columns[genes])]
-    ax.set_yticks([-1.2, *range(len(genes))], names, fontsize="small")
-    ax.set(xticks=[], xlim=(-0.5, len(x) - 0.5), ylim=(len(genes) - 0.5, -1.6))
+    rows, n_colours = -1.2 - np.arange(len(strips)), 0
+    for row, names in zip(rows, strips.values(), strict=True):
+        n_colours += _strip(ax, row, names, samples, n_colours)
+    ticks = [*strips, *style.plain_all(values.columns[genes])]
+    ax.set_yticks([*rows, *range(len(genes))], ticks, fontsize="small")
+    ax.set(xticks=[], xlim=(-0.5, len(x) - 0.5), ylim=(len(genes) - 0.5, rows[-1] - 0.4))
     ax.set_xlabel(f"{len(x):,} samples, clustered")
     ax.spines[:].set_visible(False)
     ax.figure.colorbar(image, ax=ax, location="bottom", shrink=0.4, aspect=25, label="z-score")

@@ -26,7 +26,7 @@ def sections(found: Findings) -> list[Section]:
 
 
 def _panel(found: Findings) -> Section:
-    panel, tables = found.panel, found.tables
+    panel, tables, samples = found.panel, found.tables, found.tables["components"]
     genes = tables["genes"].loc[panel.genes].drop(columns=["in_panel", "score"])
     others = [gene for gene in panel.required_genes if gene not in set(panel.genes)]
     needs = f"{len(others):,} more measurements ({listed(others, 5)})" if others else "nothing else"
@@ -37,11 +37,14 @@ def _panel(found: Findings) -> Section:
             Table(
                 genes.rename(columns=heading),
                 "Frequency is the share of folds that chose the gene. F and the largest difference "
-                "between class means come from the samples that chose it, and so run high.",
+                "between class means (within cohorts, if any) come from the samples that chose it, "
+                "and so run high.",
                 rows=100,
             ),
             Plot(
-                lambda: pl.heatmap(tables["values"], tables["components"]["truth"]),
+                lambda: pl.heatmap(
+                    tables["values"], samples["truth"], cohorts=samples.get("cohort")
+                ),
                 "The panel in the samples that it was chosen on, clustered without their labels. "
                 "Any separation of the classes here is stronger than new samples will show.",
             ),

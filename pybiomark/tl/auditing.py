@@ -18,6 +18,7 @@ from pybiomark.pp.components import principal_components
 from pybiomark.pp.values import values_of
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.resampling.samples import Samples
+from pybiomark.tl.limits import check_auditable, check_size
 from pybiomark.tl.result import Result
 
 
@@ -95,6 +96,9 @@ def audit(
         layer: The layer to use in place of `X`.
         scale: The scale of the values, if not the recorded or detected one.
     """
+    if isinstance(adata, AnnData):
+        check_size(*adata.shape)
+        check_auditable(adata.n_obs)
     matrix, found_scale = values_of(adata, layer, scale)
     notes: list[str] = []
     classes, y = ([], None) if label is None else categories_of(adata.obs, label, notes)

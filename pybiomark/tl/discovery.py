@@ -12,6 +12,7 @@ from pybiomark.classification.base import Classifier
 from pybiomark.evaluation.comparison import BASELINE, RANDOM, Comparison, Trial
 from pybiomark.evaluation.estimate import pick_and_estimate
 from pybiomark.evaluation.substitutes import substitutes
+from pybiomark.evaluation.within_cohorts import remove_cohort_levels
 from pybiomark.panel.fitting import Training
 from pybiomark.panel.methods import method_of, methods_of
 from pybiomark.panel.prevalence import shares_of
@@ -33,6 +34,7 @@ def discover(
     n_genes: int | None = None,
     selector: Any = None,
     classifier: str | Classifier | None = None,
+    classes: Sequence[str] | None = None,
     cohort: str | None = None,
     groups: str | None = None,
     layer: str | None = None,
@@ -67,6 +69,7 @@ def discover(
             accuracy is within one standard error of the best.
         selector: A name, a scikit-learn selector, or a list of them to compare and pick from.
         classifier: A name or a classifier. By default, the one that goes with each selector.
+        classes: The only classes to tell apart. Samples of the others are left out.
         cohort: The `obs` column of studies or batches. Each is then held out in turn.
         groups: The `obs` column of samples that belong together, such as a patient's.
         layer: The layer to use instead of `X`.
@@ -90,7 +93,9 @@ def discover(
         n_jobs: How many workers; -1 for all cores. It changes no result.
     """
     random_state = whole_number(random_state, "random_state", 0)
-    study = Study.of(adata, label, cohort=cohort, groups=groups, layer=layer, scale=scale)
+    study = Study.of(
+        adata, label, classes=classes, cohort=cohort, groups=groups, layer=layer, scale=scale
+    )
     plan.refuse_leaked_label(adata, study)
     plan.check_class_sizes(study, 3)
     methods = methods_of(selector, classifier, random_state)
@@ -145,12 +150,17 @@ def discover(
     panel = plan.Finished(study, training, method, columns).panel(
         outcome.probabilities, point, random_state=random_state, estimate=estimate
     )
+    values = tables.values(study, training, columns)
+    components = tables.components(study, training, before_steps)
+    # From here on the values only describe the genes.
+    remove_cohort_levels(training.samples)
     genes = tables.genes(study, training, choice.selector, columns, outcome)
     first_pass = [fold for fold in folds if fold.repeat == 0]
     return Discovery(
         adata=adata,
         settings={
             "label": label,
+            "classes": study.classes,
             "selector": names,
             "n_genes": limit,
             "sizes": tried,
@@ -182,8 +192,8 @@ def discover(
         substitutes=substitutes(training, method.classifier, columns, first_pass),
         audit=findings,
         enrichment=sweep(genes.index),
-        values=tables.values(study, training, columns),
-        components=tables.components(study, training, before_steps),
+        values=values,
+        components=components,
     )
 
 

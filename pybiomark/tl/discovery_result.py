@@ -25,7 +25,8 @@ class Discovery(Result):
         estimate: The figure to quote, corrected for having picked the winner.
         selector: The winning selector, as fitted on all samples.
         evaluation: A row for each selector and size, all on the same folds, uncorrected.
-        genes: Every candidate by rank, with the share of folds whose panel held it.
+        genes: Every candidate by rank, with the share of folds whose panel held it. With
+            `cohort`, its statistics and those of `substitutes` are within cohorts.
         classes: Held-out sensitivity and specificity by class.
         cohorts: Each held-out cohort's result, if `cohort` was given.
         predictions: Each held-out call, with the classifier's uncalibrated probabilities.

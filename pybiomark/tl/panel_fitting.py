@@ -1,5 +1,6 @@
 """A panel without an evaluation."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from anndata import AnnData
@@ -22,6 +23,7 @@ def fit_panel(
     n_genes: int = 10,
     selector: Any = None,
     classifier: str | Classifier | None = None,
+    classes: Sequence[str] | None = None,
     cohort: str | None = None,
     groups: str | None = None,
     layer: str | None = None,
@@ -49,7 +51,9 @@ def fit_panel(
             same calls, with overconfident probabilities. It needs three samples of each class.
     """
     random_state = whole_number(random_state, "random_state", 0)
-    study = Study.of(adata, label, cohort=cohort, groups=groups, layer=layer, scale=scale)
+    study = Study.of(
+        adata, label, classes=classes, cohort=cohort, groups=groups, layer=layer, scale=scale
+    )
     plan.refuse_leaked_label(adata, study)
     method = method_of(selector, classifier, random_state)
     recipe = plan.recipe_of(

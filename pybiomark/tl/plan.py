@@ -10,6 +10,7 @@ from anndata import AnnData
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import steps_of
+from pybiomark._core.identifiers import as_texts
 from pybiomark._core.labels import categories_of
 from pybiomark._core.messages import counted, listed, one_of, whole_number
 from pybiomark._core.version import __version__
@@ -29,8 +30,7 @@ Steps = str | Learner | Sequence[str | Learner] | None
 
 
 def _names(genes: Genes) -> list[str]:
-    given = [] if genes is None else [genes] if isinstance(genes, str) else genes
-    return list(dict.fromkeys(map(str, given)))
+    return list(dict.fromkeys(as_texts(genes)))
 
 
 def recipe_of(
@@ -100,8 +100,8 @@ def check_class_sizes(study: Study, least: int) -> None:
         small = (f"{name} ({n})" for name, n in zip(study.classes, units, strict=True) if n < least)
         raise InputError(
             f"Each class needs at least {counted(least, 'independent sample')}, but in "
-            f"{study.label!r} these have fewer: {listed(small)}. Merge such classes, leave "
-            "their samples out, or choose another label."
+            f"{study.label!r} these have fewer: {listed(small)}. Merge such classes, or "
+            "leave them out: discover takes the others as classes (--class)."
         )
 
 

@@ -12,12 +12,17 @@ from scipy.sparse.csgraph import connected_components
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.labels import categories_of
-from pybiomark._core.messages import say, warn
+from pybiomark._core.messages import listed, say, warn
+from pybiomark._core.moments import ClassMoments
 from pybiomark.evaluation.audit import audit
 from pybiomark.panel.recipe import Recipe
 from pybiomark.pp.components import principal_components
 from pybiomark.resampling.folds import Fold, make_folds, untrainable
+from pybiomark.resampling.samples import Samples
+from pybiomark.tl.limits import check_auditable
 from pybiomark.tl.study import Study
+
+_LEAST_TO_SUSPECT = 20
 
 
 class Screening(NamedTuple):
@@ -43,8 +48,10 @@ def with_evident_cohorts(study: Study, adata: AnnData) -> Study:
 
 def audited(study: Study, recipe: Recipe) -> Screening:
     """Audit the samples before any step that could hide a fault, and say what was found."""
+    check_auditable(len(study.labels))
     summaries = [learner for learner in recipe.learners() if learner.summarises]
     samples = Recipe(study.scale, summaries).prepare(study.take())[1]
+    _refuse_copies_of_label(samples, recipe, study.label)
     found = audit(
         samples, sample_names=study.sample_names, classes=study.classes, cohorts=study.cohorts
     )
@@ -54,6 +61,20 @@ def audited(study: Study, recipe: Recipe) -> Screening:
     return Screening(
         found.findings, found.duplicates, samples.genes, principal_components(samples.x)
     )
+
+
+def _refuse_copies_of_label(samples: Samples, recipe: Recipe, label: str) -> None:
+    """Among many samples, no measurement has just one value for each class."""
+    if len(samples.x) < _LEAST_TO_SUSPECT:
+        return
+    moments = ClassMoments.of(samples.x, samples.labels)
+    copies = samples.genes[(moments.within == 0) & (moments.between > 0)]
+    copies = copies.difference([*recipe.exclude, *recipe.require])
+    if len(copies := copies if recipe.allow is None else copies.intersection(recipe.allow)):
+        raise InputError(
+            f"{listed(copies)} has one value for each class, so it seems to be {label!r} in "
+            "numbers rather than a gene. Remove it or exclude it; if it is real, require it."
+        )
 
 
 def kept_together(study: Study, duplicates: Ints) -> Ints | None:
@@ -74,6 +95,8 @@ def evaluation_folds(study: Study, n_folds: int, n_repeats: int, random_state: i
             f"There is only one cohort, {study.cohorts[0]}, so none can be held out. "
             "Leave out the cohort option."
         )
+    if len(study.cohorts) > len(study.labels) / 3:
+        say("The cohorts are tiny. If they are patients, give that column as groups instead.")
     folds = make_folds(
         study.labels,
         cohort=study.cohort,

@@ -1,5 +1,6 @@
 """An AnnData and a label, as checked arrays."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,10 +11,12 @@ from anndata import AnnData
 from pybiomark._core.arrays import Ints
 from pybiomark._core.columns import Columns, count_missing, matrix_of
 from pybiomark._core.errors import InputError
+from pybiomark._core.identifiers import as_texts
 from pybiomark._core.labels import categories_of, complete_categories
-from pybiomark._core.messages import counted, listed, say
+from pybiomark._core.messages import counted, listed, one_of, say
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.samples import Samples
+from pybiomark.tl.limits import check_size
 from pybiomark.transforms.scale import Scale, scale_of
 
 
@@ -47,6 +50,7 @@ class Study:
         adata: AnnData,
         label: str,
         *,
+        classes: str | Iterable[str] | None = None,
         cohort: str | None = None,
         groups: str | None = None,
         layer: str | None = None,
@@ -65,16 +69,12 @@ class Study:
             twice = adata.obs_names[adata.obs_names.duplicated()].unique()
             raise InputError(f"These sample ids repeat: {listed(twice)}. Give each its own.")
         notes: list[str] = []
-        classes, codes = categories_of(adata.obs, label, notes)
+        classes, codes = _classes_of(adata.obs, label, classes, notes)
         rows = np.flatnonzero(codes >= 0)
-        if len(rows) < len(codes):
-            notes.append(
-                f"Left out {counted(len(codes) - len(rows), 'sample')} with no {label}: "
-                f"{listed(adata.obs_names[codes < 0])}."
-            )
         if len(classes) < 2:
             found = f"only one class, {classes[0]}" if classes else "no labels"
             raise InputError(f"The column {label!r} holds {found}. Choose one with two or more.")
+        check_size(len(rows), adata.n_vars, len(classes))
         cohorts, cohort_codes = complete_categories(adata.obs.iloc[rows], cohort, notes)
         matrix, names = matrix_of(adata, layer), adata.var_names.astype(str)
         var = adata.var.set_axis(names)[~names.duplicated()].sort_index()
@@ -128,3 +128,21 @@ class Study:
     def prepared(self) -> Samples:
         """All samples, logged and imputed together: only for analyses that hold nothing out."""
         return Recipe(self.scale).prepare(self.take())[1]
+
+
+def _classes_of(
+    obs: pd.DataFrame, label: str, wanted: str | Iterable[str] | None, notes: list[str]
+) -> tuple[list[str], Ints]:
+    """The classes in use, and each sample's code: -1 if it is left out."""
+    names, codes = categories_of(obs, label, notes)
+    if len(unlabelled := obs.index[codes < 0]):
+        notes.append(
+            f"Left out {counted(len(unlabelled), 'sample')} with no {label}: {listed(unlabelled)}."
+        )
+    if wanted is None:
+        return names, codes
+    asked = {one_of(name, names, "class") for name in as_texts(wanted)}
+    kept = pd.Index([name for name in names if name in asked])
+    if others := [name for name in names if name not in asked]:
+        notes.append(f"Left out the samples of {listed(others)}.")
+    return kept.tolist(), np.append(kept.get_indexer(names), -1)[codes]

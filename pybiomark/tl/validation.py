@@ -25,6 +25,8 @@ from pybiomark.resampling import metrics
 from pybiomark.tl.outcomes import survival_section
 from pybiomark.tl.result import Result
 
+_WIDEST_CONFIRMATION = 0.25
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class Validation(Result):
@@ -127,6 +129,9 @@ def validate(
     probabilities = known[columns].fillna(1 / len(columns)).to_numpy()[None]
     scores = metrics.overall(y, calls, probabilities, group_codes)
     scores["brier"] = metrics.brier(y, probabilities[0])
+    is_called = calls[0] >= 0
+    if not is_called.any():
+        scores |= dict.fromkeys(("auc", "auc_low", "auc_high", "brier"), np.nan)
     score, low, high = (scores[f"balanced_accuracy{end}"] for end in ("", "_low", "_high"))
     # With one class only, calling everything that class would score 1.
     estimate = Estimate(score, low, high, chance=1 / len(np.unique(y)))
@@ -144,7 +149,6 @@ def validate(
     for text in notes:
         say(text)
     shares = None if prevalence is None else shares_of(prevalence, panel.classes)
-    is_called = calls[0] >= 0
     return Validation(
         adata=adata,
         settings={"label": label, "genes": panel.genes, "cohort": cohort, "groups": groups}
@@ -191,7 +195,8 @@ def _findings(panel: Panel, estimate: Estimate, reasons: pd.Series) -> list[str]
     elif expected is not None and estimate.high < expected.balanced_accuracy:
         outcome = "beats chance, but falls short of its estimate,"
     else:
-        outcome = "beats chance" if expected is None else "holds up"
+        is_precise = estimate.high - estimate.low <= _WIDEST_CONFIRMATION
+        outcome = "holds up" if expected is not None and is_precise else "beats chance"
     lines = [
         f"The panel of {counted(len(panel.genes), 'gene')} {outcome} on these "
         f"{counted(len(reasons), 'sample')}.",

@@ -108,16 +108,16 @@ class _Site:
             upload, impute = form.get("file"), form.get("impute") in ("on", "true", "1")
             if not isinstance(upload, UploadFile) or not upload.filename:
                 raise InputError('No file came. Send a multipart form with a field named "file".')
-            work = partial(
-                self._scored, panel, upload, scoring.stored_name(upload.filename), impute
-            )
+            options = {"impute": impute, "scale": form.get("scale") or None}
+            name = scoring.stored_name(upload.filename)
+            work = partial(self._scored, panel, upload, name, **options)
             return await anyio.to_thread.run_sync(work, limiter=self.scorers), impute
 
-    def _scored(self, panel: Panel, upload: UploadFile, name: str, impute: bool) -> pd.DataFrame:
+    def _scored(self, panel: Panel, upload: UploadFile, name: str, **options: Any) -> pd.DataFrame:
         with tempfile.TemporaryDirectory(prefix="pybiomark-upload-") as folder:
             with Path(folder, name).open("wb") as stored:
                 shutil.copyfileobj(upload.file, stored)
-            return scoring.score(panel, Path(folder, name), self.limit, impute=impute)
+            return scoring.score(panel, Path(folder, name), self.limit, **options)
 
     def _bounded(self, request: Request) -> Request:
         """The request, refused once its stated or its received size passes the limit."""

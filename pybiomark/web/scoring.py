@@ -4,6 +4,7 @@ import gzip
 import zipfile
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,12 +54,12 @@ def _unpacked_size(file: Path, limit: int) -> int:
     return size
 
 
-def score(panel: Panel, file: Path, limit: int, *, impute: bool) -> pd.DataFrame:
+def score(panel: Panel, file: Path, limit: int, **options: Any) -> pd.DataFrame:
     """The calls for a stored upload. Messages name the file, but not where it was stored."""
     if _unpacked_size(file, limit) > limit:
         raise TooLargeError(limit)
     try:
-        return panel.predict(read(file, genes=panel.required_genes), impute=impute)
+        return panel.predict(read(file, genes=panel.required_genes), **options)
     except InputError as error:
         raise InputError(str(error).replace(str(file), file.name)) from error
 

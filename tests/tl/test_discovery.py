@@ -126,6 +126,18 @@ def test_the_estimate_for_a_shifted_cohort_is_what_predict_delivers():
     assert ratios.cohorts.balanced_accuracy.min() > 0.85
 
 
+@pytest.mark.filterwarnings("ignore::pybiomark.PybiomarkWarning")
+def test_a_gene_s_direction_is_that_within_cohorts():
+    adata = with_cohorts()
+    is_a, study = (adata.obs["class"] == "A").to_numpy(), adata.obs["study"].to_numpy()
+    adata.X[study == "z", 0] += 30
+    adata = adata[~(is_a & (study == "z")) | (np.arange(90) < 66)].copy()
+    assert adata.to_df().groupby(adata.obs["class"])["g0000"].mean().idxmax() == "B"
+    gene = pb.tl.discover(adata, "class", cohort="study", **QUICK).genes.loc["g0000"]
+    assert gene.highest_in == "A"
+    assert gene.difference == pytest.approx(2, abs=0.5)
+
+
 def test_a_column_of_batches_is_audited_without_being_named():
     adata = simulate()
     adata.obs["Batch"] = adata.obs["class"].map({"A": "May", "B": "June"})
@@ -168,6 +180,22 @@ def test_labels_are_cleaned_and_the_unlabelled_left_out(capsys):
     found = pb.tl.discover(adata, "Class", **QUICK)
     assert found.classes.samples.to_dict() == {"Normal": 29, "Tumor": 29}
     assert "Left out 2 samples with no Class: s004, s005" in capsys.readouterr().err
+
+
+def test_only_the_classes_asked_for_are_used_and_unknown_is_none():
+    adata = simulate(n_samples=80, n_classes=4)
+    adata.obs["class"] = adata.obs["class"].replace("D", "Unknown")
+    assert pb.tl.fit_panel(adata, "class").classes == ["A", "B", "C"]
+    found = pb.tl.discover(adata, "class", classes=["c", "A"], **QUICK)
+    assert found.classes.samples.to_dict() == {"A": 20, "C": 20}
+
+
+def test_the_label_in_numbers_is_not_taken_for_a_gene():
+    adata = simulate()
+    adata.X[:, 9] = adata.obs["class"] == "B"
+    with pytest.raises(pb.InputError, match="g0009 has one value for each class"):
+        pb.tl.discover(adata, "class")
+    assert "g0009" not in pb.tl.discover(adata, "class", exclude="g0009", **QUICK).genes.index
 
 
 def test_a_small_class_gets_fewer_folds_or_is_named():
@@ -254,6 +282,17 @@ def test_bad_options_name_their_cause(options, cause):
     adata.obs["site"] = "here"
     with pytest.raises(pb.InputError, match=cause):
         pb.tl.discover(adata, **({"label": "class"} | options))
+
+
+@pytest.mark.parametrize(
+    ("n_samples", "n_genes", "n_classes", "cause"),
+    [(404, 5, 101, "100 classes"), (20_001, 5, 2, "20,000"), (500_000, 500_000, 2, "4,000 GB")],
+)
+def test_a_job_past_the_limits_is_refused(n_samples, n_genes, n_classes, cause):
+    adata = anndata.AnnData(sparse.csr_matrix((n_samples, n_genes)))
+    adata.obs["class"] = np.arange(n_samples) % n_classes
+    with pytest.raises(pb.InputError, match=cause):
+        pb.tl.discover(adata, "class")
 
 
 def test_an_infinity_is_located():

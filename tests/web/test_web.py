@@ -139,6 +139,14 @@ def test_it_listens_on_loopback_and_each_example_file_is_called(address, client)
         assert [call["reason"] for call in calls] == ["", "", ""]
 
 
+def test_an_upload_may_state_another_scale(client, panel, table):
+    files = {"file": ("a.csv", (2 ** table[2:4]).T.to_csv())}
+    where = {"params": {"panel": "two & more"}, "files": files}
+    assert client.post("/api/predict", **where).json()["calls"][0]["call"] is None
+    calls = client.post("/api/predict", data={"scale": "linear"}, **where).json()["calls"]
+    assert [call["p_A"] for call in calls] == pytest.approx(panel.predict(table[2:4]).p_A.tolist())
+
+
 def test_a_stated_size_past_the_limit_is_refused_before_the_body_is_sent(client):
     with socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60) as connection:
         connection.sendall(

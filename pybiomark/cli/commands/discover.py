@@ -26,6 +26,7 @@ def discover(
     runs: Annotated[
         int | None, typer.Option(min=1, help="Runs of a genetic selector in each fit.")
     ] = None,
+    classes: Annotated[Names, typer.Option("--class", help="Use only these. Repeat it.")] = None,
     cohort: shared.Cohort = None,
     groups: shared.Groups = None,
     layer: shared.Layer = None,
@@ -78,6 +79,7 @@ def discover(
         n_genes=genes,
         selector=selectors,
         classifier=classifier,
+        classes=classes,
         cohort=shared.cohort_of(cohort, data, adata),
         groups=groups,
         layer=layer,
