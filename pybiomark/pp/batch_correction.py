@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from pybiomark._core.arrays import Floats
+from pybiomark._core.arrays import Bools, Floats
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import notes_of, remember
 from pybiomark._core.labels import categories_of
@@ -70,6 +70,8 @@ def combat(
     given = logged(x) if found == "linear" else x
     x = m_values(x) if found == "beta" else given
     adjustable = adjustable_genes(x, batches.codes)
+    if kept_effects.size:
+        adjustable &= _are_estimable(x, np.hstack([indicators(batches.codes), kept_effects]))
     x = sva.combat(
         x if adjustable.all() else x[:, adjustable],
         batches.codes,
@@ -96,7 +98,8 @@ def combat(
     if len(flagged := adata.var_names[~adjustable]):
         text = (
             f"ComBat left {counted(len(flagged), 'gene')} unadjusted, as constant or missing "
-            f"within a batch; panels do not use them: {listed(flagged)}."
+            f"within a batch{' or a covariate' * bool(terms)}; panels do not use them: "
+            f"{listed(flagged)}."
         )
         remember(result, notes=[*notes_of(result), text])
         warn(text)
@@ -129,7 +132,16 @@ def _check_classes(obs: pd.DataFrame, label: str | None, terms: list[Term], batc
         check_confounding(levels, batches.levels)
 
 
-def _with_the_rest(adjusted: Floats, given: Floats, adjustable: np.ndarray) -> Floats:
+def _are_estimable(x: Floats, design: Floats) -> Bools:
+    """Which genes' known values determine the whole design. sva stops at any that do not."""
+    is_known = ~np.isnan(x)
+    estimable = np.all(is_known, axis=0)
+    for gene in np.flatnonzero(~estimable):
+        estimable[gene] = np.linalg.matrix_rank(design[is_known[:, gene]]) == design.shape[1]
+    return estimable
+
+
+def _with_the_rest(adjusted: Floats, given: Floats, adjustable: Bools) -> Floats:
     if adjustable.all():
         return adjusted
     whole = given.copy()

@@ -168,6 +168,7 @@ def test_counts_go_through_voom():
     theirs = plain_r(
         TOP
         + """library(edgeR); design <- model.matrix(~ 0 + gl(2, 6)); block <- rep(1:6, each = 2)
+        direct <- cbind(1, design[, 2])
         whole <- voom(calcNormFactors(DGEList(counts)), design)
         is_kept <- filterByExpr(DGEList(counts), design)
         counted <- calcNormFactors(DGEList(counts[is_kept, ]))
@@ -176,7 +177,7 @@ def test_counts_go_through_voom():
         rho <- duplicateCorrelation(again, design, block = block)$consensus
         keep(values = whole$E, weights = whole$weights, whole = top(lmFit(whole, design), c(-1, 1)),
           is_kept = is_kept, filtered = top(lmFit(voom(counted, design), design), c(-1, 1)),
-          blocked = top(lmFit(again, design, block = block, correlation = rho), c(-1, 1)))""",
+          blocked = top(lmFit(again, direct, block = block, correlation = rho), 0:1))""",
         counts=counts,
     )
     adata = named(counts, {"class": np.repeat([1, 2], 6), "patient": np.arange(12) // 2})
@@ -192,6 +193,25 @@ def test_counts_go_through_voom():
     np.testing.assert_array_equal(voom(adata).X, voomed.X)
     with pytest.raises(InputError, match="voom needs counts"):
         voom(voomed)
+
+
+def test_paired_tests_with_weights_or_gaps_have_exact_errors():
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(np.exp(rng.normal(4, 1, (60, 1)) + rng.normal(0, 1, (60, 12))))
+    gappy = np.where(rng.random(counts.shape) < 0.05, np.nan, np.log2(counts + 1))
+    theirs = plain_r(
+        """library(edgeR); design <- model.matrix(~ gl(4, 3) + gl(3, 1, 12))
+        top <- function(values) topTable(eBayes(lmFit(values, design)), 6, Inf, sort.by = "none",
+          confint = TRUE)[c("logFC", "CI.L", "CI.R", "t", "P.Value", "adj.P.Val")]
+        keep(weighted = top(voom(calcNormFactors(DGEList(counts)), design)), gappy = top(gappy))""",
+        counts=counts,
+        gappy=gappy,
+    )
+    obs = {"class": list("ABC") * 4, "patient": np.repeat(list("pqrs"), 3)}
+    voomed = voom(named(counts, obs), ["patient", "class"])
+    for name, adata in (("weighted", voomed), ("gappy", named(gappy, obs))):
+        result = differential(adata, "class", covariates="patient")
+        assert_equal_to_r(table_of(result, "C vs A").drop(columns="log_odds"), theirs[name])
 
 
 @pytest.mark.parametrize(

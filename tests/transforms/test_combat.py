@@ -134,6 +134,17 @@ def test_a_gene_missing_from_one_batch_is_flagged_too():
     np.testing.assert_array_equal(np.isfinite(adjusted.X), np.isfinite(adata.X))
 
 
+def test_a_gene_missing_from_one_level_of_a_covariate_is_flagged_too():
+    adata = in_batches()
+    adata.X[(adata.obs["class"] == "A").to_numpy(), 3] = adata.X[0, 4] = np.nan
+    with pytest.warns(PybiomarkWarning, match="1 gene unadjusted.*g0003"):
+        adjusted = combat(adata, "batch", covariates="class")
+    others = adata.var_names.drop("g0003")
+    expected = combat(adata[:, others], "batch", covariates="class")
+    np.testing.assert_array_equal(adjusted[:, others].X, expected.X)
+    np.testing.assert_array_equal(adjusted.X[:, 3], adata.X[:, 3])
+
+
 @pytest.mark.parametrize("role", ["label", "covariates"])
 def test_confounding_stops_or_warns_with_the_table(role):
     adata = in_batches()
