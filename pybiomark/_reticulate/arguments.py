@@ -21,6 +21,8 @@ from pybiomark.io.r_columns import free_name
 from pybiomark.io.r_parts import from_parts
 from pybiomark.panel.panel import Panel
 
+_GENE_COLUMNS = ("by", "identifiers")
+
 
 class Arguments:
     """The arguments of one call.
@@ -55,13 +57,20 @@ class Arguments:
         options = _options(hint)
         if isinstance(value, dict) and "__named__" in value:
             value = pd.Series(value["__named__"], index=value["names"])
-        names_a_column = set(options) - {types.NoneType} == {str}
-        if self.data is not None and names_a_column and _is_vector(value) and len(value) > 1:
-            return _added_column(self.data, value, name)
+        # Arguments such as `new_label` are about the experiment that was passed as `new`.
+        owner, _, role = name.partition("_")
+        data = self.bound.arguments.get(owner)
+        if not (role and isinstance(data, AnnData)):
+            data, role = self.data, name
+        if data is None:
+            return self._value(value, hint, name)
+        names_a_column = set(options) - {types.NoneType, Panel} == {str}
+        if names_a_column and _is_vector(value) and len(value) > 1:
+            return _added_column(data, value, name)
         value = self._value(value, hint, name)
-        if name == "layer" and self.data is not None and value not in self.data.layers:
+        if role == "layer" and value not in data.layers:
             # The first assay is X in Python, and goes by None.
-            assays = [self.data.uns.get("X_name", "X"), *filter(None, self.data.layers)]
+            assays = [data.uns.get("X_name", "X"), *filter(None, data.layers)]
             asked = assays[0] if value is None else one_of(value, assays, "assay")
             return None if asked == assays[0] else asked
         return value
@@ -159,18 +168,21 @@ def _scalar(item: Any, options: tuple[Any, ...], name: str) -> Any:
 
 
 def _added_column(adata: AnnData, values: Any, name: str) -> str:
-    """Store a value for each sample in `obs`, and return the column's name."""
+    """Store a value for each sample in `obs`, or each gene in `var`. Returns the column's name."""
+    table, things, side = (
+        (adata.var, "genes", "rows") if name in _GENE_COLUMNS else (adata.obs, "samples", "columns")
+    )
     if isinstance(values, pd.Series):
-        if values.index.is_unique and adata.obs_names.isin(values.index).all():
-            values = values[adata.obs_names]
-        elif values.index.isin(adata.obs_names).any():
-            raise InputError(f"The names of {name} are not those of the samples. Give each one.")
+        if values.index.is_unique and table.index.isin(values.index).all():
+            values = values[table.index]
+        elif values.index.isin(table.index).any():
+            raise InputError(f"The names of {name} are not those of the {things}. Give each one.")
         values = values.array
-    if len(values) != adata.n_obs:
+    if len(values) != len(table):
         raise InputError(
-            f"{name} must be one name, or have a value for each of the {adata.n_obs} samples "
-            f"(the columns of a matrix), not {len(values)} values."
+            f"{name} must be one name, or have a value for each of the {len(table)} {things} "
+            f"(the {side} of a matrix), not {len(values)} values."
         )
-    column = free_name(name, adata.obs)
-    adata.obs[column] = values
+    column = free_name(name, table)
+    table[column] = values
     return column

@@ -64,10 +64,8 @@ with_columns <- function(annotation, names, table, analysis) {
   rows <- match(names, rownames(table))
   # Such as methylation's, whose rows are not probes but measures of genes.
   if (all(is.na(rows))) {
-    warning(warningCondition(
-      paste0("A table was not added, as the data lacks its rows, such as ", rownames(table)[1], "."),
-      class = "pybiomark_warning"
-    ))
+    text <- paste("A table was not added: the data lacks its rows, such as", rownames(table)[1])
+    warning(warningCondition(text, class = "pybiomark_warning"))
     return(annotation)
   }
   prefix <- paste0(analysis, ".")
