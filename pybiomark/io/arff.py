@@ -1,22 +1,17 @@
 """Weka's ARFF format, dense or sparse. SciPy's reader takes neither strings nor sparse rows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pybiomark._core.errors import InputError
+from pybiomark.io.draft import Draft
 from pybiomark.io.grid import read_grid
 from pybiomark.io.layout import is_annotation
 from pybiomark.io.orientation import oriented
 from pybiomark.io.rows import Rows, joined
 from pybiomark.io.text import Line, truncated
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 _WORD = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s,{}%'"][^\s,{}%]*"""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_WORD})\s*(\S.*)", re.IGNORECASE)
@@ -75,7 +70,7 @@ def _instances(lines: Iterator[Line], zeros: list[str], path: Path) -> Iterator[
             yield number, joined(cells, ",")
 
 
-def read_arff(lines: Iterator[Line], path: Path) -> AnnData:
+def read_arff(lines: Iterator[Line], path: Path) -> Draft:
     """Numeric attributes as genes, and the others in `obs`. A unique string names the samples."""
     names, kinds = zip(*_attributes(lines, path), strict=True)
     is_numeric = [kind.lower().startswith(("numeric", "real", "integer")) for kind in kinds]

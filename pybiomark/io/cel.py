@@ -1,16 +1,18 @@
 """Affymetrix CEL files as probe-level AnnData."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from anndata import AnnData
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
@@ -19,10 +21,12 @@ from pybiomark._core.history import remember
 from pybiomark._core.messages import listed
 from pybiomark._core.progress import progress
 from pybiomark.io.cel_formats import Chip, cell_intensities, chip_of
+from pybiomark.io.draft import Draft, as_anndata
+
+if TYPE_CHECKING:
+    from anndata import AnnData
 
 _ENDING = re.compile(r"\.cel(\.gz)?$", re.IGNORECASE)
-# The chip, the cell and, for a cell that serves several probe sets, which use of it this is.
-_PROBE_NAME = r"^(?P<chip>[^:]+):(?P<cell>\d{1,9})(?::\d+)?$"
 
 
 def _cel_files_in(folder: Path) -> list[Path]:
@@ -86,20 +90,24 @@ def _probes_of_layout(chip: Chip, cdf: PathLike | None, folder: Path) -> tuple[p
 
 
 def _probes_named(chip: Chip, genes: Sequence[str]) -> tuple[pd.DataFrame, Ints]:
-    probes = pc.extract_regex(pa.array(genes, pa.string()), _PROBE_NAME)
-    chips = probes.field("chip").unique().to_pylist()
-    if probes.null_count or len(chips) != 1:
+    """Names hold the chip, the cell and, if that serves several probe sets, which use this is."""
+    parts = pc.split_pattern(pa.array(genes, pa.string()), ":")
+    chips = pc.list_element(parts, 0).unique().to_pylist()
+    try:
+        cells = pc.list_element(parts, 1).cast(pa.uint32()).to_numpy().astype(np.int64)
+    except pa.ArrowInvalid:
+        chips = []
+    if len(chips) != 1:
         raise InputError(
             "The panel was built on summarised values, so it cannot score CEL files. Build it "
             "from CEL files, or prepare these as its training data were prepared."
         )
-    cells = probes.field("cell").cast(pa.int64()).to_numpy()
     if chips != [chip.name] or cells.max() >= chip.n_cells:
         raise InputError(
             f"The panel was built on {chips[0]} chips, but these files are {chip.name}. "
             "Probes do not carry over between chip types."
         )
-    return pd.DataFrame(index=list(genes)), cells
+    return pd.DataFrame(index=np.fromiter(genes, object, len(genes))), cells
 
 
 def read_cel(
@@ -125,6 +133,13 @@ def read_cel(
         the ending, and probes `chip:cell`. Also `obs["file"]`, `uns["pybiomark"]["chip"]` and,
         without `genes`, `var["probeset"]`.
     """
+    return as_anndata(cel_draft(paths, cdf, genes))
+
+
+def cel_draft(
+    paths: PathLike | Iterable[PathLike], cdf: PathLike | None, genes: Sequence[str] | None
+) -> Draft:
+    """The work of `read_cel`."""
     files = _files(paths)
     chip = _one_chip(files)
     obs = _sample_table(files)
@@ -135,6 +150,6 @@ def read_cel(
     x = np.empty((len(files), len(cells)))
     for row, file in enumerate(progress(files, len(files), "Reading CEL files")):
         x[row] = cell_intensities(file)[cells]
-    adata = AnnData(x, obs=obs, var=var)
-    remember(adata, scale="probes", chip=chip.name)
-    return adata
+    draft = Draft(x, obs, var)
+    remember(draft, scale="probes", chip=chip.name)
+    return draft

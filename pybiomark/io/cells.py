@@ -41,11 +41,11 @@ class Block:
 
     def numbers(self, decimal: str, is_omitted: Bools) -> tuple[Floats, Bools]:
         """Each cell's number or NaN, and which cells hold text, apart from the omitted columns."""
-        skip = np.tile(is_omitted, len(self.lines))
         if self.values is None or decimal != ".":
-            return parse(self.cells, decimal, skip)
-        is_text = np.zeros(len(skip), dtype=bool)
-        if (rest := np.flatnonzero(np.isinf(self.values) & ~skip)).size:
+            return parse(self.cells, decimal, np.tile(is_omitted, len(self.lines)))
+        is_text = np.zeros(len(self.values), dtype=bool)
+        rest = np.flatnonzero(np.isinf(self.values))
+        if (rest := rest[~is_omitted[rest % len(is_omitted)]]).size:
             self.values[rest], is_text[rest] = parse(self.cells[rest], decimal)
         return self.values, is_text
 

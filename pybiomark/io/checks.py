@@ -15,8 +15,10 @@ from pybiomark.transforms.scale import DESCRIPTIONS, checked_scale, detect_scale
 if TYPE_CHECKING:
     from anndata import AnnData
 
+    from pybiomark.io.draft import Draft
 
-def _note_once(adata: AnnData, text: str) -> None:
+
+def _note_once(adata: Draft | AnnData, text: str) -> None:
     """A file that pybiomark wrote already holds its notes."""
     if text in notes_of(adata):
         say(text)
@@ -29,12 +31,12 @@ def _cells_where(x: Any, test: np.ufunc) -> tuple[np.ndarray, ...]:
         # Flat and in memory order is many times faster than np.nonzero on a transposed matrix.
         order: Any = "F" if x.flags.f_contiguous else "C"
         return np.unravel_index(np.flatnonzero(test(x).ravel(order)), x.shape, order)
-    stored = x.tocoo()
+    stored = (x if test(x.data).any() else x[:0]).tocoo()
     found = test(stored.data)
     return stored.row[found], stored.col[found]
 
 
-def refuse_unusable(adata: AnnData, source: object) -> None:
+def refuse_unusable(adata: Draft | AnnData, source: object) -> None:
     """Stop at an empty matrix, a repeated sample name or an infinite value."""
     if not adata.n_obs or not adata.n_vars:
         raise InputError(
@@ -63,13 +65,13 @@ def refuse_unusable(adata: AnnData, source: object) -> None:
         )
 
 
-def report_flaws(adata: AnnData) -> None:
+def report_flaws(adata: Draft | AnnData) -> None:
     """Say what is missing, repeated or damaged. Nothing is changed."""
-    if np.isnan(adata.X.data if hasattr(adata.X, "tocoo") else adata.X).any():
-        rows, columns = _cells_where(adata.X, np.isnan)
+    rows, columns = _cells_where(adata.X, np.isnan)
+    if len(rows):
         per_sample, per_gene = np.bincount(rows, minlength=adata.n_obs), np.bincount(columns)
         text = (
-            f"Missing: {counted(len(rows), 'value')} ({len(rows) / np.prod(adata.shape):.2%}), "
+            f"Missing: {counted(len(rows), 'value')} ({len(rows) / np.prod(adata.X.shape):.2%}), "
             f"in {counted(int(np.count_nonzero(per_gene)), 'gene')}."
         )
         if empty := int((per_gene == adata.n_obs).sum()):
@@ -89,7 +91,7 @@ def report_flaws(adata: AnnData) -> None:
         _note_once(adata, describe_dates(dates))
 
 
-def settle_scale(adata: AnnData, scale: str | None) -> None:
+def settle_scale(adata: Draft | AnnData, scale: str | None) -> None:
     """Keep and say the scale: the one given, else the one recorded, else what the values show."""
     detected = detect_scale(adata.X)
     recorded = recorded_scale(adata, detected)

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pybiomark._core.errors import InputError
+from pybiomark._core.messages import one_of
+from pybiomark.io.draft import Draft
 from pybiomark.io.grid import read_grid
 from pybiomark.io.orientation import oriented
 from pybiomark.io.rows import opened_table
@@ -33,8 +35,23 @@ class TableOptions:
     decimal: str | None = None
     worksheet: str | None = None
 
+    @classmethod
+    def checked(
+        cls,
+        genes_in: str | None,
+        genes: Sequence[str] | None,
+        decimal: str | None,
+        worksheet: str | None = None,
+    ) -> TableOptions:
+        return cls(
+            genes_in and one_of(genes_in, ("rows", "columns"), "place for the genes"),
+            genes,
+            decimal and one_of(decimal, (".", ","), "decimal mark"),
+            worksheet,
+        )
 
-def read_file(path: Path, sheet: SampleSheet | None, options: TableOptions) -> AnnData:
+
+def read_file(path: Path, sheet: SampleSheet | None, options: TableOptions) -> Draft | AnnData:
     """A file's samples by genes, with only the annotation that the file itself holds."""
     kind = kind_of(path)
     if kind in _NOT_VALUES:

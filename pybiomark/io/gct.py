@@ -1,28 +1,23 @@
 """The GCT format, versions 1.2 and 1.3, and the CLS files that hold its classes."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import counted, listed
+from pybiomark.io.draft import Draft
 from pybiomark.io.grid import column_table, read_grid
 from pybiomark.io.orientation import oriented
 from pybiomark.io.rows import Rows, cells_of, unquoted
 from pybiomark.io.tables import natural_types
 from pybiomark.io.text import Lines, numbered_lines, truncated
 
-if TYPE_CHECKING:
-    from anndata import AnnData
 
-
-def read_gct(lines: Lines, path: Path, decimal: str | None) -> AnnData:
+def read_gct(lines: Lines, path: Path, decimal: str | None) -> Draft:
     """The values, with the file's row and column annotation."""
     body = unquoted(lines, "\t", path)
     top = [text for _, text in islice(body, 3)]

@@ -20,6 +20,8 @@ from pybiomark.io.text import geo_lines, kind_of
 if TYPE_CHECKING:
     from anndata import AnnData
 
+    from pybiomark.io.draft import Draft
+
 
 def _symbols(assignment: str) -> str:
     """From Affymetrix's `transcript // symbol // ... /// transcript // ...`."""
@@ -50,7 +52,7 @@ def read_platform(path: PathLike) -> pd.DataFrame:
     return table
 
 
-def annotate(adata: AnnData, table: pd.DataFrame) -> None:
+def annotate(adata: Draft | AnnData, table: pd.DataFrame) -> None:
     """Add the columns of a table indexed by probe to `var`."""
     ids = table.index.astype(str)
     rows = positions_in(ids.tolist(), adata.var_names.tolist())

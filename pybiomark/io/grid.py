@@ -20,9 +20,12 @@ from pybiomark.io.layout import (
     take_values,
     text_error,
 )
-from pybiomark.io.numerals import decimal_mark, matching
+from pybiomark.io.numerals import decimal_mark, is_filled
 from pybiomark.io.rows import Rows
 from pybiomark.io.tables import distinct_names, natural_types, texts_of, typed
+
+_FIRST_CELLS = 1 << 24
+"""Memory costs nothing until it is written, and NumPy asks for huge pages for this much."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,8 @@ def _read_body(
     columns: Any = np.flatnonzero(~is_held)
     if len(held) == 0 or held[-1] == len(held) - 1:
         columns = slice(len(held), None)
-    # A bytearray grows in place, so the matrix is never in memory twice.
-    numbers, texts = bytearray(), []
+    numbers: Floats = np.empty((0, width - len(held)))
+    texts = []
     lines: list[int] = []
     for block in body:
         values, is_text = block.numbers(decimal, is_held)
@@ -100,20 +103,33 @@ def _read_body(
             raise text_error(
                 rows, block.lines[cell // width], cell % width, block.cells.texts()[cell]
             )
-        numbers += values.reshape(-1, width)[:, columns].tobytes()
+        end = len(lines) + len(block.lines)
+        if end > len(numbers):
+            numbers = _with_room(numbers, end)
+        numbers[len(lines) : end] = values.reshape(-1, width)[:, columns]
         texts.append(block.columns(held))
         lines += block.lines
     cells = pa.concat_arrays(texts)
     by_column = {
         int(c): cells.take(np.arange(i, len(cells), len(held))) for i, c in enumerate(held)
     }
-    return np.frombuffer(numbers).reshape(len(lines), width - len(held)), by_column, lines
+    numbers.resize((len(lines), numbers.shape[1]), refcheck=False)
+    return numbers, by_column, lines
+
+
+def _with_room(numbers: Floats, n_rows: int) -> Floats:
+    """Room for `n_rows` and more. It grows in place, so the matrix is never in memory twice."""
+    width = numbers.shape[1]
+    if not len(numbers):
+        return np.empty((max(n_rows, _FIRST_CELLS // max(1, width)), width))
+    numbers.resize((n_rows + n_rows // 8, width), refcheck=False)
+    return numbers
 
 
 def _row_table(
     rows: Rows, texts: dict[int, pa.StringArray], ids: int | None, n_rows: int
 ) -> pd.DataFrame:
-    used = [c for c in texts if c != ids and (rows.header[c] or matching(texts[c], r"\S").any())]
+    used = [c for c in texts if c != ids and (rows.header[c] or is_filled(texts[c]))]
     names = distinct_names([rows.header[column] for column in used])
     columns = {name: typed(texts[c], rows.separator) for name, c in zip(names, used, strict=True)}
     table = pd.DataFrame(columns, index=pd.RangeIndex(n_rows))

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark.io.cells import Block
-from pybiomark.io.numerals import NO_NUMBER, matching, parse
+from pybiomark.io.numerals import NO_NUMBER, is_filled, matching, parse
 from pybiomark.io.rows import Rows, cells_of
 
 # Columns that describe a gene or a sample, even when they hold numbers.
@@ -65,8 +65,8 @@ def _has_word(cell: str) -> bool:
 def held_as_text(block: Block, header: list[str], decimal: str) -> Ints:
     """The columns that may be annotation, judging by the first block."""
     is_named = matching(pa.array(header), _ANNOTATION)
-    is_filled = (block.cells.ends > block.cells.starts).reshape(-1, len(header)).any(axis=0)
-    is_named[: 1 + is_filled.argmax()] = True
+    has_cells = (block.cells.ends > block.cells.starts).reshape(-1, len(header)).any(axis=0)
+    is_named[: 1 + has_cells.argmax()] = True
     values, is_text = block.numbers(decimal, is_named)
     shape = len(block.lines), len(is_named)
     is_held = is_named | is_text.reshape(shape).any(axis=0)
@@ -98,7 +98,7 @@ def _is_row_count(values: Floats) -> bool:
 
 def id_column(texts: dict[int, pa.StringArray], header: list[str], decimal: str) -> int | None:
     """The column that names the rows: the first, unless it only counts them or holds values."""
-    filled = [column for column, cells in texts.items() if matching(cells, r"\S").any()]
+    filled = [column for column, cells in texts.items() if is_filled(cells)]
     if not filled:
         return None
     first = texts[filled[0]]

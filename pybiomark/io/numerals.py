@@ -25,6 +25,11 @@ def matching(cells: pa.StringArray, pattern: str) -> Bools:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
 
 
+def is_filled(cells: pa.StringArray) -> bool:
+    """Whether any cell holds more than spaces. The first cell mostly tells."""
+    return any(matching(part, r"\S").any() for part in (cells[:1], cells))
+
+
 def _with_marks_swapped(cells: Spans) -> Spans:
     return replace(cells, data=cells.data.translate(_SWAP_MARKS))
 

@@ -1,11 +1,8 @@
-"""Deciding whether a table's genes are its rows or its columns, and making the AnnData."""
-
-from __future__ import annotations
+"""Deciding whether a table's genes are its rows or its columns."""
 
 import re
-import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,12 +10,10 @@ import pandas as pd
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note
 from pybiomark._core.messages import counted, listed
+from pybiomark.io.draft import Draft
 from pybiomark.io.grid import Grid
 from pybiomark.io.layout import ID_HEADING
 from pybiomark.io.sample_sheet import SampleSheet
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?|NA", re.IGNORECASE)
 _LABEL_HEADINGS = {"class", "label", "target", "diagnosis", "condition", "subtype", "group"}
@@ -28,15 +23,6 @@ _TALLIES = (
     *("__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique"),
     *("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"),
 )
-
-
-def assembled(x: Any, obs: pd.DataFrame, var: pd.DataFrame) -> AnnData:
-    """An AnnData, without its warning about repeated names: `read` speaks of those itself."""
-    from anndata import AnnData
-
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(Variable|Observation) names are not unique")
-        return AnnData(x, obs=obs.rename_axis(None), var=var.rename_axis(None))
 
 
 def _has_names(table: pd.DataFrame) -> bool:
@@ -147,7 +133,7 @@ def oriented(
     genes_in: str | None = "rows",
     sheet: SampleSheet | None = None,
     genes: Sequence[str] | None = None,
-) -> AnnData:
+) -> Draft:
     """The grid as samples by genes. With `genes_in=None`, the direction is decided and said."""
     grid, remarks = _without_tallies(grid)
     if genes_in is None:
@@ -159,7 +145,7 @@ def oriented(
     if len(grid.rows.columns):
         remarks.append(f"Kept as annotation, not as values: {listed(grid.rows.columns)}.")
     parts = _genes_in_rows(grid) if genes_in == "rows" else _genes_in_columns(grid, sheet)
-    adata = assembled(*parts)
+    draft = Draft(*parts)
     for remark in remarks:
-        note(adata, remark)
-    return adata
+        note(draft, remark)
+    return draft

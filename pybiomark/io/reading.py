@@ -12,8 +12,9 @@ import pandas as pd
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
 from pybiomark._core.history import note
-from pybiomark._core.messages import counted, listed, one_of
+from pybiomark._core.messages import counted, listed
 from pybiomark.io.checks import refuse_unusable, report_flaws, settle_scale
+from pybiomark.io.draft import Draft, as_anndata
 from pybiomark.io.formats import TableOptions, read_file
 from pybiomark.io.sample_sheet import SampleSheet
 from pybiomark.io.sources import cohort_names, located
@@ -63,24 +64,45 @@ def read(
         Samples by genes, with the sheet in `obs`, gene annotation in `var`, and the scale and
         all that was said in `uns["pybiomark"]`.
     """
+    options = TableOptions.checked(
+        genes_in, None if genes is None else _as_list(genes), decimal, worksheet
+    )
+    return as_anndata(_read(path, samples, options, scale, annotation, cdf, to_log))
+
+
+def read_to_predict(
+    path: PathLike,
+    genes: Sequence[str],
+    *,
+    samples: Sheet | None = None,
+    genes_in: str | None = None,
+    decimal: str | None = None,
+) -> Draft | AnnData:
+    """As `read`, for `Panel.predict` alone: anndata is imported only if the file needs it."""
+    return _read(path, samples, TableOptions.checked(genes_in, genes, decimal))
+
+
+def _read(
+    path: PathLike | Sequence[PathLike],
+    samples: Sheet | Sequence[Sheet] | None,
+    options: TableOptions,
+    scale: str | None = None,
+    annotation: Sheet | None = None,
+    cdf: PathLike | None = None,
+    to_log: bool = False,
+) -> Draft | AnnData:
     paths = _as_list(path)
     if not paths:
         raise InputError("No file was named. Give at least one.")
     scale = None if scale is None else checked_scale(scale)
-    options = TableOptions(
-        genes_in and one_of(genes_in, ("rows", "columns"), "place for the genes"),
-        None if genes is None else _as_list(genes),
-        decimal and one_of(decimal, (".", ","), "decimal mark"),
-        worksheet,
-    )
     sheets = [] if samples is None else [SampleSheet.of(given) for given in _as_list(samples)]
     is_cel = _are_cel_files(paths)
     if len(sheets) not in (0, 1, 1 if is_cel else len(paths)):
         raise InputError("Give one sample sheet for all the files, or one for each.")
     if is_cel:
-        from pybiomark.io.cel import read_cel
+        from pybiomark.io.cel import cel_draft
 
-        adata = read_cel(paths, cdf, genes=options.genes)
+        adata = cel_draft(paths, cdf, options.genes)
         _report_unused(adata, sheets[0].join(adata, "the set of CEL files") if sheets else [])
         return adata
     files = [located(given) for given in paths]
@@ -93,7 +115,7 @@ def read(
         is_read = isinstance(annotation, pd.DataFrame)
         annotate(adata, annotation if is_read else read_platform(annotation))
     report_flaws(adata)
-    if genes is None or scale is not None:
+    if options.genes is None or scale is not None:
         settle_scale(adata, scale)
     return adata
 
@@ -114,7 +136,7 @@ def _are_cel_files(paths: list[Any]) -> bool:
 
 def _read_parts(
     files: list[Path], sheets: list[SampleSheet], options: TableOptions
-) -> tuple[list[AnnData], list[str]]:
+) -> tuple[list[Draft | AnnData], list[str]]:
     """Each file with its sheet joined, and the ids of the sheets' rows that no file has."""
     parts, unused = [], []
     for position, file in enumerate(files):
@@ -128,13 +150,16 @@ def _read_parts(
     return parts, [name for names in unused for name in names]
 
 
-def _report_unused(adata: AnnData, ids: list[str]) -> None:
+def _report_unused(adata: Draft | AnnData, ids: list[str]) -> None:
     if ids:
         rows = counted(len(ids), "row")
         note(adata, f"There are no values for {rows} of the sample sheet: {listed(ids)}.")
 
 
-def _merged(parts: list[AnnData], files: list[Path], scale: str | None, to_log: bool) -> AnnData:
+def _merged(
+    parts: list[Draft | AnnData], files: list[Path], scale: str | None, to_log: bool
+) -> AnnData:
     from pybiomark.pp.merging import merge
 
-    return merge(dict(zip(cohort_names(files), parts, strict=True)), scale=scale, to_log=to_log)
+    cohorts = dict(zip(cohort_names(files), map(as_anndata, parts), strict=True))
+    return merge(cohorts, scale=scale, to_log=to_log)

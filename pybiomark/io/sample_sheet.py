@@ -23,6 +23,8 @@ from pybiomark.io.text import geo_lines, kind_of
 if TYPE_CHECKING:
     from anndata import AnnData
 
+    from pybiomark.io.draft import Draft
+
 _INDEX = ""
 
 
@@ -89,7 +91,7 @@ class SampleSheet:
             f"{listed(names, 3)}. Give the sheet a header, and a column with the same ids."
         )
 
-    def join(self, adata: AnnData, source: object) -> list[str]:
+    def join(self, adata: Draft | AnnData, source: object) -> list[str]:
         """Add the sheet's columns to `obs`. Returns the ids of the rows that were not used."""
         if not self.candidates:
             self._join_in_order(adata, source)
@@ -120,7 +122,7 @@ class SampleSheet:
         used = {"", *ids[rows[rows >= 0]]}
         return [text for text in ids if text not in used]
 
-    def _join_in_order(self, adata: AnnData, source: object) -> None:
+    def _join_in_order(self, adata: Draft | AnnData, source: object) -> None:
         if len(self.table) != adata.n_obs:
             raise InputError(
                 f"{self.name} has {counted(len(self.table), 'label')}, but {source} has "

@@ -1,27 +1,23 @@
 """GEO's SOFT format: data sets (GDS), samples (GSM), whole series and platforms (GPL)."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note
 from pybiomark._core.messages import listed
+from pybiomark.io.draft import Draft
 from pybiomark.io.geo_records import Fields, marked_table, no_values, sample_table, summary
 from pybiomark.io.grid import Grid, read_grid
-from pybiomark.io.orientation import assembled, oriented
+from pybiomark.io.orientation import oriented
 from pybiomark.io.rows import Rows
 from pybiomark.io.tables import id_table, natural_types
 from pybiomark.io.text import Line, truncated
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 
 @dataclass
@@ -48,7 +44,7 @@ def _table_of(kind: str, rows: Rows) -> Grid | pd.DataFrame | None:
 
 def _entities(lines: Iterator[Line], path: Path) -> dict[str, list[_Entity]]:
     found: dict[str, dict[str, _Entity]] = defaultdict(dict)
-    entity = _Entity("", "")
+    entity, texts = _Entity("", ""), [""]
     for _, line in lines:
         key, _, value = (part.strip() for part in line.partition("="))
         if key.startswith("^"):
@@ -57,31 +53,33 @@ def _entities(lines: Iterator[Line], path: Path) -> dict[str, list[_Entity]]:
         elif key.startswith("!") and key.lower().endswith("_table_begin"):
             with marked_table(lines, path) as rows:
                 entity.table = None if rows is None else _table_of(entity.kind, rows)
-        elif key.startswith("!"):
-            entity.fields[key.partition("_")[2].lower()].append(value)
-        elif key.startswith("#"):
-            entity.fields[key].append(value)
+        elif key.startswith(("!", "#")):
+            texts = entity.fields[key if key[0] == "#" else key.partition("_")[2].lower()]
+            texts.append(value)
+        elif key:
+            # GEO keeps the line breaks in what submitters typed.
+            texts[-1] = f"{texts[-1]} {line.strip()}".lstrip()
     return defaultdict(list, {kind: list(named.values()) for kind, named in found.items()})
 
 
-def _dataset(dataset: _Entity, subsets: list[_Entity], path: Path) -> AnnData:
+def _dataset(dataset: _Entity, subsets: list[_Entity], path: Path) -> Draft:
     if dataset.table is None:
         raise truncated(path, "it has no table of values")
-    adata = oriented(dataset.table)
+    draft = oriented(dataset.table)
     columns: dict[str, dict[str, str]] = defaultdict(dict)
     for subset in subsets:
         column = columns[" ".join(subset.fields["type"])]
         for name in ",".join(subset.fields["sample_id"]).split(","):
             column[name.strip()] = " ".join(subset.fields["description"])
-    for name in adata.obs_names:
+    for name in draft.obs_names:
         text = " ".join(dataset.fields[f"#{name}"])
         columns["description"][name] = text.removeprefix(f"Value for {name}: ")
-    adata.obs = natural_types(columns, list(adata.obs_names))
-    adata.uns["geo"] = summary(dataset.name, dataset.fields)
-    return adata
+    draft.obs = natural_types(columns, list(draft.obs_names))
+    draft.uns["geo"] = summary(dataset.name, dataset.fields)
+    return draft
 
 
-def _samples(entities: dict[str, list[_Entity]], path: Path) -> AnnData:
+def _samples(entities: dict[str, list[_Entity]], path: Path) -> Draft:
     samples = [sample for sample in entities["sample"] if sample.table is not None]
     if not samples:
         raise no_values(path, entities["series"][0].fields if entities["series"] else {})
@@ -104,15 +102,15 @@ def _samples(entities: dict[str, list[_Entity]], path: Path) -> AnnData:
     for platform in entities["platform"]:
         if platform.name in platforms and platform.table is not None:
             var = platform.table[~platform.table.index.duplicated()].reindex(values.index)
-    adata = assembled(values.to_numpy().T.copy(), obs, var)
+    draft = Draft(values.to_numpy().T.copy(), obs, var)
     first = (entities["series"] or samples)[0]
-    adata.uns["geo"] = summary(first.name, first.fields)
+    draft.uns["geo"] = summary(first.name, first.fields)
     if bare := [sample.name for sample in entities["sample"] if sample.table is None]:
-        note(adata, f"Left out samples for which the file has no values: {listed(bare)}.")
-    return adata
+        note(draft, f"Left out samples for which the file has no values: {listed(bare)}.")
+    return draft
 
 
-def read_soft(lines: Iterator[Line], path: Path) -> AnnData:
+def read_soft(lines: Iterator[Line], path: Path) -> Draft:
     """The values of a GDS, a GSM or a series' family file."""
     entities = _entities(lines, path)
     if entities["dataset"]:

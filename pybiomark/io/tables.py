@@ -13,7 +13,7 @@ from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
 from pybiomark.io.cells import blocks
-from pybiomark.io.numerals import NO_TEXT, decimal_mark, matching, parse
+from pybiomark.io.numerals import NO_TEXT, decimal_mark, is_filled, matching, parse
 from pybiomark.io.rows import Rows, opened_table, tidy
 from pybiomark.io.text import existing_file
 
@@ -80,7 +80,7 @@ def text_columns(rows: Rows) -> dict[str, pa.StringArray]:
         pa.concat_arrays([block.columns(np.array([position])) for block in body])
         for position in range(len(rows.header))
     ]
-    used = [i for i, name in enumerate(rows.header) if name or matching(columns[i], r"\S").any()]
+    used = [i for i, name in enumerate(rows.header) if name or is_filled(columns[i])]
     names = distinct_names([rows.header[position] for position in used])
     return {name: columns[position] for name, position in zip(names, used, strict=True)}
 

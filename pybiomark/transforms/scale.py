@@ -33,7 +33,9 @@ def _inspected(x: Any) -> Floats:
     """The known values, sorted, of evenly spaced whole samples, so gene order plays no part."""
     rows = x[:: max(1, min(x.shape[0] // 5, x.shape[0] * x.shape[1] // _CELLS_INSPECTED))]
     values = np.asarray(rows.toarray() if hasattr(rows, "toarray") else rows, dtype=np.float64)
-    return np.sort(values[np.isfinite(values)])
+    values = values.flatten("K")
+    values.sort()
+    return values[values.searchsorted(-np.inf, "right") : values.searchsorted(np.inf)]
 
 
 def detect_scale(x: Any) -> Scale:

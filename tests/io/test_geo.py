@@ -197,3 +197,15 @@ def test_unknown_and_malformed_accessions():
     ]:
         with pytest.raises(InputError, match=cause):
             pb.io.fetch_geo(accession)
+
+
+@pytest.mark.parametrize("line_break", ["\r", "\r\n", "\n\n"])
+def test_line_breaks_inside_a_field_lose_no_value(tmp_path, line_break):
+    def described(text):
+        (tmp_path / "a.txt").write_bytes(text.encode())
+        return columns_of(pb.read(tmp_path / "a.txt").obs)
+
+    broken = SERIES.replace('tumour"', f'tumour{line_break}"').replace(": 62", f":{line_break}62")
+    assert described(broken) == described(SERIES)
+    assert described(broken)["tissue"] == ["tumour", "normal", "normal"]
+    assert described(FAMILY.replace("n: ", f"n:{line_break}"))["n"] == [1, 2, 3]

@@ -17,7 +17,7 @@ import pybiomark as pb
 from pybiomark._core.errors import InputError
 from pybiomark.io import cells
 from tests.files import MATRIX, SHEET, VALUES, assert_values, said, saved
-from tests.support import shared
+from tests.support import shared, simulate
 
 CSV = MATRIX.replace("\t", ",")
 SEMICOLONS = MATRIX.replace("\t", ";").replace(".", ",")
@@ -295,3 +295,26 @@ def test_a_piped_table_is_read_without_loading_what_it_does_not_need():
         [sys.executable, "-c", code], input=MATRIX, capture_output=True, text=True
     )
     assert done.stdout == "(3, 3) set()\n", done.stderr
+
+
+def test_reading_a_table_to_predict_does_not_import_anndata(tmp_path):
+    adata = simulate(20, 10)
+    panel = pb.tl.fit_panel(adata, "class", n_genes=2, selector="f_test", n_jobs=1)
+    panel.save(tmp_path / "panel.json")
+    pb.write(adata, tmp_path / "new.tsv")
+    code = """
+import sys
+from pybiomark.io.reading import read_to_predict
+from pybiomark.panel.panel import Panel
+panel = Panel.load("panel.json")
+new = read_to_predict("new.tsv", panel.required_genes, samples="new.samples.tsv")
+print("anndata" in sys.modules, panel.predict(new).to_csv(), end="")
+"""
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed == f"False {panel.predict(adata).to_csv()}"
+
+
+def test_a_table_larger_than_the_room_first_made_is_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr("pybiomark.io.grid._FIRST_CELLS", 1)
+    adata = simulate(10, 5000)
+    assert_values(pb.read(pb.write(adata, tmp_path / "a.tsv")), adata.to_df())

@@ -32,6 +32,42 @@ def test_sparse_counts_and_formula_like_names(tmp_path):
     assert_values(pb.read(tmp_path / "a.csv"), adata.to_df())
 
 
+@pytest.mark.parametrize("ending", ["tsv", "csv"])
+def test_guarded_annotation_reads_back_unchanged(tmp_path, ending):
+    adata = simulate(3, 6)[:, :2].copy()
+    adata.obs_names, adata.var_names = ["=a", "-b", "+c"], ["@g", "5'UTR"]
+    adata.obs = adata.obs.assign(**{"=kind": pd.Categorical(["+/+", "-/-", "-"])})[["=kind"]]
+    adata.obs[3], adata.var["strand"] = ["=1", "@x", "y"], ["-ve", "---"]
+    path = pb.write(adata, tmp_path / f"a.{ending}")
+    sheet, genes = (tmp_path / f"a.{side}.{ending}" for side in ("samples", "genes"))
+    assert sheet.read_text().replace("\t", ",").split()[:2] == ["sample,'=kind,3", "'=a,'+/+,'=1"]
+    back = pb.read(path, samples=sheet, annotation=genes)
+    assert_values(back, adata.to_df())
+    assert columns_of(back.obs) == {"=kind": ["+/+", "-/-", "-"], "3": ["=1", "@x", "y"]}
+    assert columns_of(back.var) == {"strand": ["-ve", "---"]}
+
+
+def test_a_table_needs_x(tmp_path):
+    with pytest.raises(InputError, match="has none"):
+        pb.write(anndata.AnnData(obs=simulate().obs), tmp_path / "a.tsv")
+
+
+def test_h5ad_keeps_slashes_in_every_name(tmp_path):
+    adata = simulate(3, 6)
+    adata.uns["weights"] = {"BCR/ABL": 1, 2: {"CR/PR": 3}}
+    adata.layers["T/N"], adata.obsm["a/b"] = adata.X * 2, adata.X[:, :2]
+    adata.obs.index.name = "id/visit"
+    adata.var["+/-"] = ["x", None, 1, "y", "y", "y"]
+    adata.raw = adata
+    back = pb.read(pb.write(adata, tmp_path / "a.h5ad"))
+    assert back.uns["weights"] == {"BCR/ABL": 1, "2": {"CR/PR": 3}}
+    np.testing.assert_array_equal(back.layers["T/N"], adata.X * 2)
+    np.testing.assert_array_equal(back.obsm["a/b"], adata.X[:, :2])
+    np.testing.assert_array_equal(back.raw.X, adata.X)
+    assert back.obs.index.name == "id/visit"
+    assert columns_of(back.raw.var) == {"+/-": ["x", "?", "1", "y", "y", "y"]}
+
+
 def test_h5ad_takes_any_column_and_leaves_the_data_alone(tmp_path):
     adata = simulate(3, 6)
     adata.obs["CR/PR"] = ["x", None, "y"]
@@ -39,6 +75,10 @@ def test_h5ad_takes_any_column_and_leaves_the_data_alone(tmp_path):
     adata.obs["flag"] = [True, None, False]
     adata.obs["mixed"] = [1, "a", 2.5]
     adata.obs["when"] = pd.to_datetime(["2024-01-02", None, "2024-03-04"])
+    adata.obs["bin"] = pd.cut([1, 2, 3], [0, 2, 4])
+    adata.obs["wait"] = pd.to_timedelta([1, None, 2], "D")
+    adata.obs["dose"] = pd.array([1.5, None, 2], dtype="Float64")
+    adata.obs["count"] = pd.array([1, None, 2], dtype="int64[pyarrow]")
     adata.layers["twice"] = adata.X * 2
     before = adata.obs.copy()
     back = pb.read(pb.write(adata, tmp_path / "a.h5ad"))
@@ -50,6 +90,10 @@ def test_h5ad_takes_any_column_and_leaves_the_data_alone(tmp_path):
         "flag": [True, "?", False],
         "mixed": ["1", "a", "2.5"],
         "when": ["2024-01-02", "?", "2024-03-04"],
+        "bin": ["(0, 2]", "(0, 2]", "(2, 4]"],
+        "wait": ["1 days", "?", "2 days"],
+        "dose": [1.5, "?", 2],
+        "count": [1, "?", 2],
     }
     np.testing.assert_array_equal(back.layers["twice"], adata.X * 2)
 
