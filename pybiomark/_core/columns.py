@@ -26,6 +26,8 @@ class Columns:
 
     @classmethod
     def find(cls, names: pd.Index, wanted: pd.Index) -> Self:
+        if names.equals(wanted):
+            return cls(np.arange(len(names)), np.arange(0), np.arange(0))
         owner = wanted.get_indexer(names)
         is_repeat = names.duplicated()
         first = np.full(len(wanted), -1)

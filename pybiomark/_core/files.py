@@ -54,13 +54,19 @@ def inert(cell: Any) -> Any:
     return f"'{cell}" if starts_formula and not _HARMLESS.fullmatch(cell) else cell
 
 
+def inert_table(table: pd.DataFrame) -> pd.DataFrame:
+    """`table`, with its cells and the names of its rows and columns made `inert`."""
+    from pandas.api.types import is_numeric_dtype
+
+    safe = table.apply(lambda column: column if is_numeric_dtype(column) else column.map(inert))
+    return safe.rename(index=inert, columns=inert)
+
+
 def table_text(table: pd.DataFrame, separator: str = "\t") -> str:
-    """A result table as text. A cell that a spreadsheet would run gets a leading apostrophe."""
+    """A result table as text that a spreadsheet will not run."""
     import pandas as pd
 
     flat = table if isinstance(table.index, pd.RangeIndex) else table.reset_index()
-    texts = flat.select_dtypes(exclude=["number", "bool"]).columns
-    flat = flat.assign(**{str(name): flat[name].map(inert) for name in texts})
-    return flat.rename(columns=inert).to_csv(
+    return inert_table(flat).to_csv(
         sep=separator, index=False, float_format="%.6g", lineterminator="\n"
     )

@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pandas.api.types import is_numeric_dtype
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.files import PathLike, atomic_folder, inert
+from pybiomark._core.files import PathLike, atomic_folder, inert, inert_table
 from pybiomark._core.messages import say
 from pybiomark.io.text import opener_of, stem_of, suffix_of
 
@@ -52,9 +51,8 @@ def _spelled(block: np.ndarray, separator: str) -> list[str]:
 
 
 def _write_annotation(table: pd.DataFrame, heading: str, path: Path, separator: str) -> None:
-    safe = table.apply(lambda column: column if is_numeric_dtype(column) else column.map(inert))
     heading = f"{heading}_id" if heading in table else heading
-    safe.rename(index=inert, columns=inert).to_csv(
+    inert_table(table).to_csv(
         path, sep=separator, index_label=heading, na_rep="NA", lineterminator="\n"
     )
 

@@ -103,7 +103,10 @@ class Training:
             settings["required"] = np.searchsorted(self.candidates, self.required).tolist()
         with config_context(assume_finite=True):
             return with_settings(selector, **settings).fit(
-                self._searched, self.samples.labels, self.samples.cohort, self.samples.groups
+                self._searched,
+                self.samples.labels,
+                cohort=self.samples.cohort,
+                groups=self.samples.groups,
             )
 
     def prepared(self, test: Samples) -> Prepared:

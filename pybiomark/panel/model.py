@@ -19,7 +19,7 @@ from pybiomark.panel.preparation import Prepared
 
 NO_CALL = -1
 _REMEDIES = {
-    "wrong scale": "Give values on the panel's scale, or name theirs: scale (--scale) linear or log.",
+    "wrong scale": "Give values on the panel's scale, or name theirs, as in --scale linear.",
     "far from": "Prepare them as the training data was (centred or not, the same platform), or "
     "build the panel with ratios or adjust_batch.",
     "no value": "Measure those genes, or set impute.",

@@ -80,7 +80,7 @@ class NewSamples:
         elif self.names.astype(str).isin(wanted).any():
             remedy = "The genes are in rows: transpose the table."
         else:
-            remedy = f"It has {listed(self.genes, 3)}: use the panel's kind of identifier (see preprocess --collapse)."
+            remedy = f"It has {listed(self.genes, 3)}: rename them (preprocess --collapse)."
         return (
             f"The data lacks {len(absent):,} of the {counted(len(wanted), 'gene')} that the panel "
             f"needs: {listed(absent, 20)}. {remedy}"

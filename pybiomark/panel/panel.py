@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 from pydantic import JsonValue, ValidationError, model_validator
+from pydantic_core import from_json
 
 from pybiomark._core.arrays import Bools
 from pybiomark._core.errors import InputError
@@ -139,8 +140,8 @@ class Panel(Locked):
         """The panel in the text of a panel file, checked whole."""
         remedy = "Use a panel.json written by discover or Panel.save, or restore it from a copy."
         try:
-            fields = json.loads(text)
-        except (ValueError, RecursionError) as error:
+            fields = from_json(text, cache_strings=False)
+        except ValueError as error:
             raise InputError(f"{source} is not a whole JSON file ({error}). {remedy}") from error
         if not isinstance(fields, dict) or fields.get("format") != FORMAT:
             raise InputError(f"{source} is not a pybiomark panel. {remedy}")

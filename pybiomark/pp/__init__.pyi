@@ -1,6 +1,5 @@
 from .batch_correction import combat as combat
 from .collapsing import collapse_probes as collapse_probes
-from .components import principal_components as principal_components
 from .detection import filter_detected as filter_detected
 from .merging import merge as merge
 from .methylation import annotate_probes as annotate_probes

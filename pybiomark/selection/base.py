@@ -60,6 +60,7 @@ class Selector(SelectorMixin, BaseEstimator, ABC):
         self,
         X: ArrayLike,
         y: ArrayLike,
+        *,
         cohort: ArrayLike | None = None,
         groups: ArrayLike | None = None,
     ) -> Self:

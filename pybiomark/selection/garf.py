@@ -106,6 +106,7 @@ class GARFSelector(Selector):
         self,
         X: ArrayLike,
         y: ArrayLike,
+        *,
         cohort: ArrayLike | None = None,
         groups: ArrayLike | None = None,
     ) -> Self:
@@ -113,7 +114,7 @@ class GARFSelector(Selector):
         self._cohorts = (
             [] if cohort is None else pd.factorize(np.ravel(cohort), sort=True)[1].tolist()
         )
-        return super().fit(X, y, cohort, groups)
+        return super().fit(X, y, cohort=cohort, groups=groups)
 
     def _training_code(self, y: Ints) -> int | None:
         names, asked = self._cohorts, self.training_cohort

@@ -32,7 +32,9 @@ class Prefiltered(Selector):
         self.candidates_ = prefiltered(x, y, self.n_candidates)
         inner, shared = clone(self.selector), {"n_genes": self.n_genes, "n_jobs": self.n_jobs}
         inner.set_params(**{name: shared[name] for name in shared.keys() & inner.get_params()})
-        self.selector_ = inner.fit(x[:, self.candidates_], y, self._cohort, self._groups)
+        self.selector_ = inner.fit(
+            x[:, self.candidates_], y, cohort=self._cohort, groups=self._groups
+        )
         scores = np.full(x.shape[1], inner.scores_.min(), dtype=float)
         scores[self.candidates_] = inner.scores_
         return scores, self.candidates_[inner.order_]

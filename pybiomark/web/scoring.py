@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.errors import InputError
-from pybiomark.io.reading import read
+from pybiomark.io.reading import read_to_predict
 from pybiomark.panel.panel import Panel
 from pybiomark.transforms.impute import ImputeStep
 
@@ -59,7 +59,7 @@ def score(panel: Panel, file: Path, limit: int, **options: Any) -> pd.DataFrame:
     if _unpacked_size(file, limit) > limit:
         raise TooLargeError(limit)
     try:
-        return panel.predict(read(file, genes=panel.required_genes), **options)
+        return panel.predict(read_to_predict(file, panel.required_genes), **options)
     except InputError as error:
         raise InputError(str(error).replace(str(file), file.name)) from error
 

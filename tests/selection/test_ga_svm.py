@@ -139,7 +139,7 @@ def test_copies_of_a_patient_cannot_vouch_for_each_other():
 
     def accuracy(groups):
         selector = quick(n_generations=0, population_size=1)
-        return selector.fit(x, y, groups).progress_["accuracy"].mean()
+        return selector.fit(x, y, groups=groups).progress_["accuracy"].mean()
 
     assert accuracy(None) > 0.8
     assert accuracy([f"p{number}" for number in patient]) < 0.65
@@ -181,13 +181,13 @@ def test_a_bad_option_is_named(options):
 @pytest.mark.parametrize("groups", [[1, 2], [0] * 60, [None, *range(59)]])
 def test_unusable_groups_are_refused(groups):
     with pytest.raises(InputError, match="group"):
-        quick().fit(*arrays(), groups)
+        quick().fit(*arrays(), groups=groups)
 
 
 def test_a_selector_behind_the_filter_matches_its_own_filter():
     x, y = arrays()
     groups = np.arange(60) // 2
     wrapped = Prefiltered(quick(), n_candidates=30, n_genes=2, n_jobs=1).fit(x, y, groups=groups)
-    own = quick(n_candidates=30, n_genes=2).fit(x, y, groups)
+    own = quick(n_candidates=30, n_genes=2).fit(x, y, groups=groups)
     np.testing.assert_array_equal(wrapped.scores_, own.scores_)
     np.testing.assert_array_equal(wrapped.get_support(), own.get_support())

@@ -62,7 +62,9 @@ def test_workers_change_nothing(n_runs):
 def test_screening_finds_the_exact_first_generations_best():
     x, y, cohort = cohorts()
     exact, screened = (
-        garf(n_genes=8, n_runs=1, n_estimators=500, n_screening_estimators=n).fit(x, y, cohort)
+        garf(n_genes=8, n_runs=1, n_estimators=500, n_screening_estimators=n).fit(
+            x, y, cohort=cohort
+        )
         for n in (None, 50)
     )
     columns = ["pool_size", "best_fitness"]

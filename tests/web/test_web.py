@@ -179,10 +179,11 @@ def test_the_limit_holds_for_decompressed_and_unannounced_sizes(client, panel):
     [
         ("../../a.csv", b"", "three", "a.csv"),
         ("a.xlsx", b"not a workbook", "three", "a.xlsx"),
-        ("a.csv.gz", gzip.compress(b"gene,a\ng,1\n" * 99)[:-9], "three", "a.csv.gz"),
+        ("a.csv.gz", gzip.compress(b"gene,a\ng,1\n" * 99, mtime=0)[:-9], "three", "a.csv.gz"),
         ("a.rds", b"X", "three", "not a table"),
         ("a.csv", b"gene,a\ng,1\n", "four", "no panel 'four'"),
     ],
+    ids=["empty", "no workbook", "cut short", "R object", "no such panel"],
 )
 def test_a_bad_request_gets_its_cause_and_no_server_path(
     client, uploads, name, content, panel_name, cause

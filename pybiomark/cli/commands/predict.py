@@ -30,15 +30,15 @@ def predict(
     """Call new samples with a panel. Writes a TSV table to standard output."""
     from pybiomark._core.files import atomic_file, table_text
     from pybiomark._core.messages import counted, say
-    from pybiomark.io.reading import read
+    from pybiomark.io.reading import read_to_predict
     from pybiomark.panel.model import why
     from pybiomark.panel.panel import Panel
 
     shared.spare_inputs(out, panel, data, samples)
     locked = Panel.load(panel)
     calls = locked.predict(
-        read(
-            data, samples=samples, genes_in=genes_in, decimal=decimal, genes=locked.required_genes
+        read_to_predict(
+            data, locked.required_genes, samples=samples, genes_in=genes_in, decimal=decimal
         ),
         layer=layer,
         scale=scale,
