@@ -16,33 +16,39 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.data import cohort
 from benchmarks.timing import Row, best_seconds, show
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark.classification.l1_logistic import N_PENALTIES
+from pybiomark.classification.l1_logistic import N_PENALTIES, PATIENCE
 from pybiomark.resampling.folds import make_folds
 from pybiomark.resampling.samples import Samples
 from pybiomark.selection.elimination import Eliminator
 
 STEP, N_STEPS, N_TREES = 1000, 2, 1000
-Fit = Callable[[Floats, Ints, Floats], tuple[Ints, Ints]]
+Fit = Callable[[Floats, Ints, Floats, bool], tuple[Ints, Ints]]
 
 
-def _forest(x: Floats, y: Ints, new: Floats) -> tuple[Ints, Ints]:
+def _forest(x: Floats, y: Ints, new: Floats, is_ranked: bool) -> tuple[Ints, Ints]:
     forest = RandomForestClassifier(N_TREES, max_depth=3, random_state=0).fit(x, y)
     return forest.predict(new), np.lexsort((-f_classif(x, y)[0], -forest.feature_importances_))
 
 
-def _logistic(x: Floats, y: Ints, new: Floats) -> tuple[Ints, Ints]:
+def _logistic(x: Floats, y: Ints, new: Floats, is_ranked: bool) -> tuple[Ints, Ints]:
     def fitted(rows: Ints, penalty: float) -> LogisticRegression:
         # A large intercept_scaling keeps liblinear from penalising the intercept.
         options = {"l1_ratio": 1, "solver": "liblinear", "intercept_scaling": 30, "random_state": 0}
         return LogisticRegression(C=1 / (len(rows) * penalty), **options).fit(x[rows], y[rows])
 
     penalties = np.abs((y - y.mean()) @ x).max() / len(y) * np.geomspace(1, 0.01, N_PENALTIES)[1:]
-    margins = np.empty((len(penalties), len(y)))
-    for fold in make_folds(y):
-        for row, penalty in zip(margins, penalties, strict=True):
-            row[fold.test] = fitted(fold.train, penalty).decision_function(x[fold.test])
-    margins *= 2 * y - 1
-    best = np.lexsort((np.logaddexp(0, -margins).sum(axis=1), (margins < 0).sum(axis=1)))[0]
+    errors, losses, margins = [], [], np.empty(len(y))
+    for penalty in penalties:
+        for fold in make_folds(y):
+            margins[fold.test] = fitted(fold.train, penalty).decision_function(x[fold.test])
+        margins *= 2 * y - 1
+        errors.append((margins < 0).sum())
+        losses.append(np.logaddexp(0, -margins).sum())
+        if len(losses) - np.argmin(losses) > PATIENCE:
+            break
+    best = np.lexsort((losses, errors))[0]
+    if not is_ranked:
+        return fitted(np.arange(len(y)), penalties[best]).predict(new), np.arange(0)
     path = [fitted(np.arange(len(y)), penalty) for penalty in penalties]
     entry = (np.vstack([model.coef_ != 0 for model in path]) * penalties[:, None]).max(axis=0)
     nearness = np.abs((y - path[-1].predict_proba(x)[:, 1]) @ x)
@@ -54,14 +60,14 @@ def _peer(fit: Fit, x: Floats, y: Ints, new: Floats) -> tuple[Ints, Ints]:
     scaler = StandardScaler().fit(x)
     x, new = scaler.transform(x), scaler.transform(new)
     remaining, taken = np.arange(x.shape[1]), []
-    first, order = fit(x, y, new)
+    first, order = fit(x, y, new, True)
     calls = [first]
     for _ in range(N_STEPS):
         taken.append(remaining[order[:STEP]])
         remaining, selected = remaining[order[STEP:]], np.concatenate(taken)
-        current = fit(x[:, taken[-1]], y, new[:, taken[-1]])[0]
-        so_far = fit(x[:, selected], y, new[:, selected])[0] if len(taken) > 1 else current
-        rest, order = fit(x[:, remaining], y, new[:, remaining])
+        current = fit(x[:, taken[-1]], y, new[:, taken[-1]], False)[0]
+        so_far = fit(x[:, selected], y, new[:, selected], False)[0] if len(taken) > 1 else current
+        rest, order = fit(x[:, remaining], y, new[:, remaining], True)
         calls += [so_far, current, rest]
     return np.array(calls), taken[0]
 

@@ -7,6 +7,7 @@ Python and R are timed from loaded data to the result. A command is timed whole,
 
 import argparse
 import json
+import logging
 import os
 import sys
 import tempfile
@@ -151,6 +152,7 @@ def rows(shapes: list[str], features: list[str], interfaces: list[str]) -> Itera
 
 
 if __name__ == "__main__":
+    logging.getLogger("pybiomark").setLevel(logging.WARNING)
     parser = argparse.ArgumentParser(description=__doc__)
     choices = {"shape": [*SHAPES], "feature": [*FEATURES], "interface": ["python", "command", "r"]}
     for name, known in choices.items():

@@ -3,12 +3,17 @@
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 PYBIOMARK = Path(sys.executable).with_name("pybiomark")
+# A child's peak memory starts at its parent's, so a small process has to start it.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print("", time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -19,18 +24,15 @@ class Cost(NamedTuple):
 
 def cost_of(*arguments: object, cwd: Path | None = None, **environment: str) -> Cost:
     """Run a program to its end. Memory is its peak resident size."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, arguments)),
-            stdout=output,
-            stderr=errors,
-            cwd=cwd,
-            env=os.environ | environment,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, status
-        output.seek(0), errors.seek(0)
-        if status:
-            raise RuntimeError(f"{arguments} failed:\n{errors.read()}")
-        return Cost(seconds, usage.ru_maxrss / 1024, output.read())
+    done = subprocess.run(
+        [sys.executable, "-c", _LAUNCHER, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env=os.environ | environment,
+        check=False,
+    )
+    if done.returncode:
+        raise RuntimeError(f"{arguments} failed:\n{done.stderr}")
+    printed, seconds, kilobytes = done.stdout.rsplit(" ", 2)
+    return Cost(float(seconds), int(kilobytes) / 1024, printed)

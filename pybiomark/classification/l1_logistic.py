@@ -1,7 +1,6 @@
 """L1 logistic regression whose penalty is tuned by inner cross-validation."""
 
 import numpy as np
-from scipy.special import log_softmax
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
@@ -9,14 +8,15 @@ from pybiomark._core.messages import whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
 from pybiomark.classification.logistic_path import (
-    LogisticPath,
     StandardGenes,
+    WarmFit,
     logistic_path,
     sample_weights,
 )
 from pybiomark.resampling.folds import make_folds
 
 N_PENALTIES = 20
+PATIENCE = 3
 
 
 def for_each_class(rows: Floats) -> Floats:
@@ -24,7 +24,7 @@ def for_each_class(rows: Floats) -> Floats:
     return np.concatenate([np.zeros_like(rows), rows], axis=-2) if rows.shape[-2] == 1 else rows
 
 
-def tuned_path(
+def tuned_penalties(
     genes: Floats,
     y: Ints,
     *,
@@ -32,29 +32,38 @@ def tuned_path(
     random_state: int | None,
     n_penalties: int = N_PENALTIES,
     n_folds: int = 5,
-) -> tuple[LogisticPath, int]:
-    """The path on standardised genes by samples, and the place on it that `L1Logistic` picks."""
+) -> tuple[Floats, int]:
+    """The penalties for standardised genes by samples, and which of them `L1Logistic` picks."""
     weights = sample_weights(y, balanced)
-    path = logistic_path(genes, y, weights, n_penalties=n_penalties)
+    penalties = WarmFit(genes, y, weights, 1, 0).penalties(n_penalties)
     if np.bincount(y).min() < 2:
-        return path, -1
-    held_out = np.empty((n_penalties, y.max() + 1, len(y)))
-    for fold in make_folds(y, n_folds=n_folds, random_state=random_state):
+        return penalties, n_penalties - 1
+    folds, fits = make_folds(y, n_folds=n_folds, random_state=random_state), []
+    for fold in folds:
         inner = np.zeros(len(y))
         inner[fold.train] = sample_weights(y[fold.train], balanced)
         # Only the calls matter here, and they settle long before the coefficients do.
-        scores = logistic_path(genes, y, inner, penalties=path.penalties, tolerance=1e-6).scores
-        held_out[:, :, fold.test] = for_each_class(scores[:, :, fold.test])
-    errors = (held_out.argmax(axis=1) != y) @ weights
-    losses = -log_softmax(held_out, axis=1)[:, y, np.arange(len(y))] @ weights
+        fits.append(WarmFit(genes, y, inner, 1, 1e-6))
+    errors, losses, scores = [], [], np.empty_like(fits[0].scores)
     # The first penalty admits no gene, and a model without genes calls every sample alike.
-    return path, 1 + int(np.lexsort((losses[1:], errors[1:].round(9)))[0])
+    for penalty in penalties[1:]:
+        for fold, fit in zip(folds, fits, strict=True):
+            fit.lower_to(penalty)
+            scores[:, fold.test] = fit.scores[:, fold.test]
+        held_out = for_each_class(scores)
+        errors.append(round((held_out.argmax(axis=0) != y) @ weights, 9))
+        losses.append((np.logaddexp.reduce(held_out) - held_out[y, np.arange(len(y))]) @ weights)
+        # Small penalties cost the most to fit, and once the loss rises they only overfit more.
+        if len(losses) - np.argmin(losses) > PATIENCE:
+            break
+    return penalties, 1 + int(np.lexsort((losses, errors))[0])
 
 
 class L1Logistic(Classifier):
     """Sparse logistic regression on standardised genes; multinomial for three or more classes.
 
     The penalty with the fewest errors in inner cross-validation wins, and log loss breaks ties.
+    The search ends three penalties after that of the least log loss.
 
     Args:
         penalty: The weight of the L1 norm beside the mean log loss. None tunes it.
@@ -86,7 +95,7 @@ class L1Logistic(Classifier):
     def _learn(self, x: Floats, y: Ints) -> Linear:
         genes = StandardGenes.of(x)
         if self.penalty is None:
-            path, best = tuned_path(
+            penalties, best = tuned_penalties(
                 genes.rows,
                 y,
                 balanced=self.balanced,
@@ -94,15 +103,15 @@ class L1Logistic(Classifier):
                 n_penalties=whole_number(self.n_penalties, "n_penalties", 2),
                 n_folds=self.n_folds,
             )
+            approach = penalties[: best + 1]
         elif self.penalty > 0:
             approach = np.geomspace(max(0.5, self.penalty), self.penalty, 20)
-            weights = sample_weights(y, self.balanced)
-            path, best = logistic_path(genes.rows, y, weights, penalties=approach), -1
         else:
             raise InputError(f"penalty must be above 0, or None to tune it, not {self.penalty!r}.")
-        self.penalty_ = float(path.penalties[best])
+        path = logistic_path(genes.rows, y, sample_weights(y, self.balanced), penalties=approach)
+        self.penalty_ = float(path.penalties[-1])
         self.coef_ = np.zeros((path.intercepts.shape[1], x.shape[1]))
-        self.coef_[:, path.entered] = path.coefficients[best]
+        self.coef_[:, path.entered] = path.coefficients[-1]
         slopes = self.coef_ / genes.spread
-        intercepts = path.intercepts[best, :, None] - (slopes * genes.centre).sum(1, keepdims=True)
+        intercepts = path.intercepts[-1, :, None] - (slopes * genes.centre).sum(1, keepdims=True)
         return Linear(weights=for_each_class(slopes), intercepts=for_each_class(intercepts)[:, 0])

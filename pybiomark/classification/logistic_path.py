@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.moments import centre_and_spread, column_blocks
 
@@ -55,6 +55,43 @@ def sample_weights(y: Ints, balanced: bool) -> Floats:
     return 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
 
 
+class WarmFit:
+    """One model whose penalty is lowered step by step. The arguments are `logistic_path`'s."""
+
+    def __init__(
+        self, genes: Floats, y: Ints, weights: Floats, l1_ratio: float, tolerance: float
+    ) -> None:
+        if not 0 < l1_ratio <= 1:
+            raise InputError(f"l1_ratio must be above 0 and at most 1, not {l1_ratio!r}.")
+        self.genes, self.weights = genes, weights / weights.sum()
+        self.l1_ratio, self.tolerance, is_binary = l1_ratio, tolerance, y.max() == 1
+        self.targets = (y == np.arange(int(is_binary), y.max() + 1)[:, None]).astype(np.float64)
+        shares = self.targets @ self.weights
+        self.coefs = np.zeros((len(shares), len(genes) + 1))
+        self.coefs[:, -1] = np.log(shares / (1 - shares) if is_binary else shares)
+        self.scores = np.repeat(self.coefs[:, -1:], len(y), axis=1)
+        residuals = self.weights * (self.targets - shares[:, None])
+        self.pulls = np.abs(np.einsum("gi,ki->kg", genes, residuals)).max(axis=0)
+        self.lasso = max(self.pulls.max(), 1e-9) * (1 + 1e-9)
+
+    def penalties(self, count: int) -> Floats:
+        """Before the first step: from the least that admits no gene to a hundredth of it."""
+        return self.lasso / self.l1_ratio * 0.01 ** np.linspace(0, 1, count)
+
+    def lower_to(self, penalty: float) -> Bools:
+        """Refit, and return which genes could have moved."""
+        from pybiomark._kernels.logistic import solve
+
+        lasso, ridge = float(penalty * self.l1_ratio), float(penalty * (1 - self.l1_ratio))
+        # The strong rule: a gradient seldom changes faster than the penalty does.
+        is_working = self.pulls > max(2 * lasso - self.lasso, 0.8 * lasso)
+        is_working |= self.coefs[:, :-1].any(axis=0)
+        data = (self.genes, self.targets, self.weights)
+        solve(*data, self.coefs, self.scores, self.pulls, is_working, lasso, ridge, self.tolerance)
+        self.lasso = lasso
+        return is_working
+
+
 def logistic_path(
     genes: Floats,
     y: Ints,
@@ -78,41 +115,22 @@ def logistic_path(
         max_genes: Stop once this many have entered.
         tolerance: On the fall in the loss that a further step would bring.
     """
-    from pybiomark._kernels.logistic import solve
-
-    if not 0 < l1_ratio <= 1:
-        raise InputError(f"l1_ratio must be above 0 and at most 1, not {l1_ratio!r}.")
-    weights = weights / weights.sum()
-    is_binary = y.max() == 1
-    targets = (y == np.arange(int(is_binary), y.max() + 1)[:, None]).astype(np.float64)
-    shares = targets @ weights
-    coefs = np.zeros((len(targets), len(genes) + 1))
-    coefs[:, -1] = np.log(shares / (1 - shares) if is_binary else shares)
-    scores = np.repeat(coefs[:, -1:], len(y), axis=1)
-    pulls = np.abs(np.einsum("gi,ki->kg", genes, weights * (targets - shares[:, None]))).max(axis=0)
-    previous = max(pulls.max(), 1e-9) * (1 + 1e-9)
-    if penalties is None:
-        penalties = previous / l1_ratio * 0.01 ** np.linspace(0, 1, n_penalties)
-
+    fit = WarmFit(genes, y, weights, l1_ratio, tolerance)
+    penalties = fit.penalties(n_penalties) if penalties is None else penalties
     entry, entered, fits = np.zeros(len(genes)), np.empty(0, dtype=np.int64), []
     for penalty in penalties:
-        lasso, ridge = float(penalty * l1_ratio), float(penalty * (1 - l1_ratio))
-        # The strong rule: a gradient seldom changes faster than the penalty does.
-        is_working = pulls > max(2 * lasso - previous, 0.8 * lasso)
-        is_working[entered] = True
-        solve(genes, targets, weights, coefs, scores, pulls, is_working, lasso, ridge, tolerance)
-        fresh = np.flatnonzero(is_working & (entry == 0))
-        sizes = np.abs(coefs[:, fresh]).max(axis=0)
+        fresh = np.flatnonzero(fit.lower_to(penalty) & (entry == 0))
+        sizes = np.abs(fit.coefs[:, fresh]).max(axis=0)
         fresh = fresh[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1e-12)]]
-        entry[fresh], entered, previous = penalty, np.append(entered, fresh), lasso
-        fits.append((coefs[:, entered], coefs[:, -1].copy(), scores.copy()))
+        entry[fresh], entered = penalty, np.append(entered, fresh)
+        fits.append((fit.coefs[:, entered], fit.coefs[:, -1].copy(), fit.scores.copy()))
         if max_genes is not None and len(entered) >= max_genes:
             break
     values, intercepts, all_scores = zip(*fits, strict=True)
-    coefficients = np.zeros((len(fits), len(targets), len(entered)))
+    coefficients = np.zeros((len(fits), len(fit.coefs), len(entered)))
     for padded, value in zip(coefficients, values, strict=True):
         padded[:, : value.shape[1]] = value
-    entry = np.where(entry > 0, entry, np.minimum(pulls, previous) / l1_ratio)
+    entry = np.where(entry > 0, entry, np.minimum(fit.pulls, fit.lasso) / l1_ratio)
     return LogisticPath(
         penalties[: len(fits)],
         entered,

@@ -12,7 +12,7 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.messages import one_of, whole_number
 from pybiomark._core.moments import ClassMoments
 from pybiomark.classification.grower import Grower
-from pybiomark.classification.l1_logistic import N_PENALTIES, for_each_class, tuned_path
+from pybiomark.classification.l1_logistic import N_PENALTIES, for_each_class, tuned_penalties
 from pybiomark.classification.logistic_path import StandardGenes, logistic_path, sample_weights
 from pybiomark.resampling.folds import Fold
 from pybiomark.resampling.samples import Samples
@@ -75,8 +75,9 @@ class Eliminator:
         for index, row in enumerate(calls[1:]):
             current = np.sort(ranked[: self.step])
             is_taken[current] = True
-            row[1] = model.fitted(current)[0]
-            row[0] = model.fitted(np.flatnonzero(is_taken))[0] if index else row[1]
+            row[1] = model.fitted(current, is_ranked=False)[0]
+            taken = np.flatnonzero(is_taken)
+            row[0] = model.fitted(taken, is_ranked=False)[0] if index else row[1]
             if is_taken.all():
                 break
             row[2], ranked = model.fitted(np.flatnonzero(~is_taken))
@@ -133,14 +134,14 @@ class _Logistic:
         self.genes, self.y, self.settings = genes.rows, y, settings
         self.new = ((new - genes.centre) / genes.spread).T
 
-    def fitted(self, columns: Ints) -> tuple[Ints, Ints]:
-        """The calls for the new samples, and `columns` from best to worst."""
-        path, best = tuned_path(
-            self.genes[columns],
-            self.y,
-            balanced=self.settings.balanced,
-            random_state=self.settings.random_state,
+    def fitted(self, columns: Ints, *, is_ranked: bool = True) -> tuple[Ints, Ints]:
+        """The calls for the new samples and, if `is_ranked`, `columns` from best to worst."""
+        genes, balanced = self.genes[columns], self.settings.balanced
+        penalties, best = tuned_penalties(
+            genes, self.y, balanced=balanced, random_state=self.settings.random_state
         )
+        needed = penalties if is_ranked else penalties[: best + 1]
+        path = logistic_path(genes, self.y, sample_weights(self.y, balanced), penalties=needed)
         scores = path.coefficients[best] @ self.new[columns[path.entered]]
         calls = for_each_class(scores + path.intercepts[best, :, None]).argmax(axis=0)
         return calls, columns[path.order]
@@ -158,7 +159,7 @@ class _Forest:
         self.grower = Grower(x, y, max_depth=3, balanced=settings.balanced)
         self.f, self.new, self.settings = ClassMoments.of(x, y).f, new, settings
 
-    def fitted(self, columns: Ints) -> tuple[Ints, Ints]:
+    def fitted(self, columns: Ints, *, is_ranked: bool = True) -> tuple[Ints, Ints]:
         forest = self.grower.grow(self.settings.n_estimators, self.settings.random_state, columns)
         # Shallow trees leave most genes unused, and the F statistic orders those.
         order = best_first(forest.impurity_importances()[columns], self.f[columns])

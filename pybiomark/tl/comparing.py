@@ -189,8 +189,10 @@ def compare(
     choosers = _selectors(selectors, limit, random_state)
     callers = _classifiers(classifiers, random_state)
     study = Study.of(adata, label, cohort=cohort, groups=groups, layer=layer, scale=scale)
-    design = Design.of(adata, study, steps, n_folds, n_repeats, random_state)
-    most = min(len(design.features), limit or len(design.features))
+    design = Design.of(
+        adata, study, plan.recipe_of(study, steps=steps), n_folds, n_repeats, random_state
+    )
+    most = min(len(design.screening.features), limit or len(design.screening.features))
     tried = sorted({_size(size, most) for size in _as_list(sizes)})
     grid = [(chooser, caller) for chooser in choosers for caller in callers]
     methods = [Method(str(pair), choosers[pair[0]], callers[pair[1]]) for pair in grid]

@@ -1,7 +1,6 @@
 """The main job: from a labelled cohort to a panel, and an honest estimate of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from pybiomark.panel.recipe import Recipe
 from pybiomark.tl import discovery_tables as tables
 from pybiomark.tl import plan
 from pybiomark.tl.discovery_result import Discovery
-from pybiomark.tl.screening import audited, evaluation_folds, kept_together, with_evident_cohorts
+from pybiomark.tl.holding_out import Design
 from pybiomark.tl.study import Study
 
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30)
@@ -96,8 +95,6 @@ def discover(
     study = Study.of(
         adata, label, classes=classes, cohort=cohort, groups=groups, layer=layer, scale=scale
     )
-    plan.refuse_leaked_label(adata, study)
-    plan.check_class_sizes(study, 3)
     methods = methods_of(selector, classifier, random_state)
     recipe = plan.recipe_of(
         study,
@@ -111,14 +108,10 @@ def discover(
     point = plan.operating_point_of(study, positive, sensitivity, specificity)
     shares = None if prevalence is None else shares_of(prevalence, study.classes)
     limit = None if n_genes is None else plan.size_limit(n_genes, recipe)
-    findings, duplicates, features, before_steps = audited(
-        with_evident_cohorts(study, adata), recipe
-    )
-    sweep = tables.sweeper(study, features, gene_sets, identifiers)
-    study = replace(study, groups=kept_together(study, duplicates))
-    plan.check_class_sizes(study, 3)
-    folds = evaluation_folds(study, n_folds, n_repeats, random_state)
-    tried = _sizes(sizes, limit, recipe, len(features))
+    design = Design.of(adata, study, recipe, n_folds, n_repeats, random_state)
+    study, folds, screening = design.study, design.folds, design.screening
+    sweep = tables.sweeper(study, screening.features, gene_sets, identifiers)
+    tried = _sizes(sizes, limit, recipe, len(screening.features))
 
     baseline = method_of(BASELINE, classifier, random_state)
     names = [method.name for method in methods]
@@ -151,7 +144,7 @@ def discover(
         outcome.probabilities, point, random_state=random_state, estimate=estimate
     )
     values = tables.values(study, training, columns)
-    components = tables.components(study, training, before_steps)
+    components = tables.components(study, training, screening.components)
     # From here on the values only describe the genes.
     remove_cohort_levels(training.samples)
     genes = tables.genes(study, training, choice.selector, columns, outcome)
@@ -190,7 +183,7 @@ def discover(
         cohorts=tables.cohorts(study, outcome),
         predictions=tables.predictions(study, outcome, folds),
         substitutes=substitutes(training, method.classifier, columns, first_pass),
-        audit=findings,
+        audit=screening.findings,
         enrichment=sweep(genes.index),
         values=values,
         components=components,

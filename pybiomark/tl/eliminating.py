@@ -15,13 +15,13 @@ from pybiomark._core.messages import counted, whole_number
 from pybiomark.panel.recipe import Recipe
 from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.report.parts import Plot, Section, Table
-from pybiomark.resampling.folds import Fold, make_folds
+from pybiomark.resampling.folds import Fold
 from pybiomark.resampling.loop import run_folds
 from pybiomark.resampling.samples import Samples
 from pybiomark.selection.elimination import Eliminator, checked_error, passing_steps
 from pybiomark.tl.discovery_tables import sweeper
 from pybiomark.tl.enriching import sweep_parts
-from pybiomark.tl.plan import check_class_sizes, refuse_leaked_label
+from pybiomark.tl.holding_out import Design
 from pybiomark.tl.result import Result
 from pybiomark.tl.study import Study
 
@@ -68,12 +68,6 @@ class EliminationRun:
             index=prepared.genes[order].rename("feature"),
         )
         return cls(calls, curves, features)
-
-
-def study_folds(study: Study, n_folds: int, random_state: int) -> list[Fold]:
-    """Stratified folds, each of which leaves enough samples to tune a model on."""
-    check_class_sizes(study, 3)
-    return make_folds(study.labels, groups=study.groups, n_folds=n_folds, random_state=random_state)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -170,8 +164,8 @@ def eliminate(
         checked_error(max_error),
     )
     study = Study.of(adata, label, groups=groups, layer=layer, scale=scale)
-    refuse_leaked_label(adata, study)
-    folds, prepared = study_folds(study, n_folds, random_state), study.prepared()
+    design = Design.of(adata, study, Recipe(study.scale), n_folds, 1, random_state)
+    study, folds, prepared = design.study, design.folds, study.prepared()
     plan = Eliminator.of(len(prepared.genes), model, step, n_estimators, balanced, random_state)
     if identifiers is None and "methylation" in [done["name"] for done in steps_of(adata)]:
         identifiers = "gene"

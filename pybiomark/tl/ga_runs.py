@@ -32,9 +32,9 @@ def _selector(options: Mapping[str, Any] | None, **own: Any) -> GASVMSelector:
 def _membership(
     design: Design, gene_sets: Mapping[str, Sequence[str]], identifiers: str | None
 ) -> Membership:
-    column = gene_column(design.study.var.reindex(design.features), identifiers)
-    names = genes_of(design.features) if column is None else one_a_row(column)
-    return Membership.of(gene_sets, design.features, names)
+    column = gene_column(design.study.var.reindex(design.screening.features), identifiers)
+    names = genes_of(design.screening.features) if column is None else one_a_row(column)
+    return Membership.of(gene_sets, design.screening.features, names)
 
 
 def ga_svm(
@@ -84,7 +84,7 @@ def ga_svm(
         raise InputError("identifiers names the genes of gene_sets. Give those too.")
     selector = _selector(options, n_runs=n_runs, random_state=random_state, n_jobs=n_jobs)
     study = Study.of(adata, label, cohort=cohort, groups=groups, layer=layer, scale=scale)
-    design = Design.of(adata, study, steps, n_folds, 1, random_state)
+    design = Design.of(adata, study, plan.recipe_of(study, steps=steps), n_folds, 1, random_state)
     known = None if gene_sets is None else _membership(design, gene_sets, identifiers)
 
     training = Training.of(design.study.take(), design.recipe, n_jobs)

@@ -13,14 +13,15 @@ from pybiomark._core.identifiers import as_texts
 from pybiomark._core.messages import one_of, whole_number
 from pybiomark.evaluation.error_rates import error_rates
 from pybiomark.evaluation.kendall import kendall_concordance
+from pybiomark.panel.recipe import Recipe
 from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.pp.methylation import Manifest, methylation_measures
 from pybiomark.selection.elimination import MODELS, Eliminator, checked_error
 from pybiomark.selection.stumps import StumpSelector
 from pybiomark.tl.discovery_tables import sweeper
-from pybiomark.tl.eliminating import EliminationRun, study_folds
+from pybiomark.tl.eliminating import EliminationRun
+from pybiomark.tl.holding_out import Design
 from pybiomark.tl.intragene_result import TOGETHER, Methylation
-from pybiomark.tl.plan import refuse_leaked_label
 from pybiomark.tl.study import Study
 from pybiomark.transforms.methylation import MEASURES
 
@@ -79,8 +80,8 @@ def methylation(
         raise InputError(f"Name at least one model: {', '.join(MODELS)}.")
     data = methylation_measures(adata, manifest, measures=measures, min_cpgs=min_cpgs, layer=layer)
     whole = Study.of(data, label, groups=groups)
-    refuse_leaked_label(data, whole)
-    folds, measures = study_folds(whole, n_folds, random_state), list(data.var["measure"].unique())
+    design = Design.of(data, whole, Recipe(whole.scale), n_folds, 1, random_state)
+    whole, folds, measures = design.study, design.folds, list(data.var["measure"].unique())
     positive = one_of(whole.classes[0] if positive is None else positive, whole.classes, "class")
     n_units = len(whole.labels) if whole.groups is None else len(np.unique(whole.groups))
     sweep = sweeper(whole, whole.var.index, gene_sets, "gene")
