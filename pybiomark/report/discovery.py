@@ -11,13 +11,14 @@ from pybiomark.report.performance import class_parts, cohort_table, heading, wit
 from pybiomark.report.verdict import Findings
 
 
-def sections(found: Findings) -> list[Section]:
+def sections(found: Findings, ga_progress: pd.DataFrame | None = None) -> list[Section]:
     paragraph, references = methods_paragraph(found)
     return [
         _panel(found),
         _comparison(found),
         _held_out(found),
         _stability(found),
+        *([] if ga_progress is None else [_search(ga_progress)]),
         *_enrichment(found),
         _data(found),
         Section("Methods", [paragraph, references]),
@@ -122,6 +123,11 @@ def _stability(found: Findings) -> Section:
             ),
         ],
     )
+
+
+def _search(progress: pd.DataFrame) -> Section:
+    caption = "The runs on all samples. This accuracy guided them, so it is high even on noise."
+    return Section("The genetic search", [Plot(lambda: pl.ga_progress(progress), caption)])
 
 
 def _enrichment(found: Findings) -> list[Section]:

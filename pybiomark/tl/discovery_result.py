@@ -13,6 +13,7 @@ from pybiomark.report.discovery import sections
 from pybiomark.report.parts import Section
 from pybiomark.report.verdict import Findings, verdict
 from pybiomark.selection.base import Selector
+from pybiomark.selection.ga_svm import GASVMSelector
 from pybiomark.tl.result import Result
 
 
@@ -68,7 +69,8 @@ class Discovery(Result):
         return "\n".join(verdict(self._findings))
 
     def sections(self) -> list[Section]:
-        return sections(self._findings)
+        progress = self.selector.progress_ if isinstance(self.selector, GASVMSelector) else None
+        return sections(self._findings, progress)
 
     def by_gene(self) -> pd.DataFrame | None:
         if not self.genes.index.isin(self.adata.var_names).any():

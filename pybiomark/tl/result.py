@@ -65,14 +65,14 @@ class Result(ABC):
         settings = {key: value for key, value in self.settings.items() if value is not None}
         self.adata.uns[self.name] = {
             "settings": settings,
-            **{name: storable(table) for name, table in self.tables().items()},
+            **{name: _for_slot(table) for name, table in self.tables().items()},
         }
         for table, slot, names in (
             (self.by_gene(), self.adata.varm, self.adata.var_names),
             (self.by_sample(), self.adata.obsm, self.adata.obs_names),
         ):
             if table is not None:
-                slot[self.name] = storable(table.reindex(names))
+                slot[self.name] = _for_slot(table.reindex(names))
         return self.adata
 
     def save(self, folder: PathLike, *, command: str | None = None) -> Path:
@@ -112,3 +112,10 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         return f"{self.summary()}\nTables: {', '.join(self.tables())}"
+
+
+def _for_slot(table: pd.DataFrame) -> pd.DataFrame:
+    """A table that anndata's own writer takes: HDF5 would read a slash in a name as a folder."""
+    stored = storable(table)
+    names = stored.columns.str.replace("/", "_")
+    return stored.set_axis(names, axis=1) if names.is_unique else stored

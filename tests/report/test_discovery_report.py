@@ -63,7 +63,14 @@ def test_the_results_survive_h5ad(found, out):
     assert pb.Panel.from_json(stored["panel_json"]) == pb.Panel.load(out) == found.panel
     assert stored["estimate"]["low"] == found.estimate.low
     assert stored["evaluation"].shape == found.evaluation.shape
-    assert "p_CR/PR" in pb.read(out / "results.h5ad").obsm["discover"]
+
+
+def test_anndata_s_own_writer_takes_the_results(tmp_path):
+    adata = pb.datasets.leukaemia()[:, :500].copy()
+    pb.tl.discover(adata, "class", n_genes=2, n_repeats=1)
+    adata.write_h5ad(tmp_path / "own.h5ad")
+    stored = anndata.read_h5ad(tmp_path / "own.h5ad").obsm["discover"]
+    assert list(stored) == ["right", "p_BCR_ABL", "p_NEG"]
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, RuntimeError])
