@@ -1,11 +1,8 @@
 site_name: pybiomark
 site_description: From cohorts to a small gene panel that holds up on the next sample
 use_directory_urls: false
-theme:
-  name: material
-  font: false
-  features: [content.code.copy, navigation.sections]
-markdown_extensions: [tables, pymdownx.superfences, { toc: { permalink: true } }]
+theme: { name: readthedocs, highlightjs: false }
+markdown_extensions: [tables, fenced_code, { toc: { permalink: true } }]
 hooks: [scripts/reference_pages.py]
 plugins:
   - search

@@ -98,7 +98,8 @@ class Model(Locked):
             for row in np.flatnonzero(self.guard.looks_logged(new.given)):
                 reasons[row] = "wrong scale: the values look logged, and the panel takes unlogged"
         for row in np.flatnonzero(new.is_off_scale):
-            reasons[row] = "wrong scale: values outside the range of the panel's scale"
+            if not reasons[row].startswith("wrong scale"):
+                reasons[row] = "wrong scale: the range of the values is not the panel's"
         for row in np.flatnonzero(new.gaps.mean(axis=1) > (0.5 if impute else 0)):
             remedy = "too many to impute" if impute else "imputing is off"
             reasons[row] = f"no value for {listed(new.genes[new.gaps[row]])} ({remedy})"

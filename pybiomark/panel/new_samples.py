@@ -11,7 +11,10 @@ from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.columns import Columns, matrix_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import counted, listed, one_of, say
+from pybiomark.panel.preparation import peak_of
 from pybiomark.transforms.probes import site_names
+
+_WHOLE_PROFILE = 1000
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,13 @@ class NewSamples:
             f"The data lacks {len(absent):,} of the {counted(len(wanted), 'gene')} that the panel "
             f"needs: {listed(absent, 20)}. {remedy}"
         )
+
+    def peaks(self) -> Floats:
+        """The top of each sample's values; NaN unless it has many genes, all numbers."""
+        if len(self.genes) < _WHOLE_PROFILE or self.matrix.dtype.kind not in "fiu":
+            return np.full(len(self.obs), np.nan)
+        rows = (self.matrix[row : row + 1] for row in range(len(self.obs)))
+        return np.array([peak_of(r.toarray() if hasattr(r, "toarray") else r) for r in rows])
 
     def batches(self, column: str | None) -> Ints:
         """A code for each sample's batch: one batch, unless `column` tells them apart."""

@@ -17,6 +17,7 @@ from pybiomark.transforms.scale import Scale
 
 # Normalising can carry a beta value a little past its ends.
 _RANGES = {"beta": (-0.05, 1.05), "counts": (0, np.inf)}
+_LARGEST_LOG, _LEAST_UNLOGGED = 20.0, 200.0
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class Prepared:
         return Prepared(index, values, self.gaps[:, columns], given, self.is_off_scale)
 
 
+def peak_of(values: Floats) -> float:
+    """The 99th percentile, which a few columns of ages or dates beside the genes do not move."""
+    known = np.asarray(values)[~np.isnan(values)]
+    return float(np.quantile(known, 0.99)) if known.size else np.nan
+
+
 def _aligned(x: np.ndarray, names: list[str], wanted: list[str]) -> np.ndarray:
     return x if names == wanted else x.take(pd.Index(names).get_indexer(wanted), axis=1)
 
@@ -49,6 +56,8 @@ class Preparation(Locked):
 
     scale: Scale
     steps: list[Annotated[SerializeAsAny[Step], by_kind(LOCKED_STEPS)]]
+    peak: float | None = None
+    """The `peak_of` some training samples, as they were read."""
     adjust_batch: bool = False
     repeated_genes: Literal["mean"] = "mean"
 
@@ -92,6 +101,16 @@ class Preparation(Locked):
         if given is not None:
             given = _aligned(given, given_names, names)
         return Prepared(pd.Index(names), x, _aligned(gaps, gap_names, names), given, is_off_scale)
+
+    def misfits(self, peaks: Floats) -> Bools:
+        """Which whole profiles, by their `peak_of`, have had a logarithm too many or too few.
+
+        A few genes alone cannot always show that.
+        """
+        peak = np.nan if self.peak is None else self.peak
+        if self.scale == "log":
+            return (peaks >= _LEAST_UNLOGGED) & (peak <= _LARGEST_LOG)
+        return (peaks <= _LARGEST_LOG) & (peak >= _LEAST_UNLOGGED)
 
     def _impossible(self, x: Floats) -> Bools:
         low, high = _RANGES.get(self.scale, (-np.inf, np.inf))

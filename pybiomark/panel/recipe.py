@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from pybiomark._core.errors import InputError
 from pybiomark.panel.names import STEPS, look_up
-from pybiomark.panel.preparation import Preparation
+from pybiomark.panel.preparation import Preparation, peak_of
 from pybiomark.resampling.samples import Samples
 from pybiomark.transforms.base import Learner
 from pybiomark.transforms.depth import Depth
@@ -50,14 +52,20 @@ class Recipe:
 
     def prepare(self, train: Samples) -> tuple[Preparation, Samples]:
         """Learn each step without the labels. Overwrites the values of `train`."""
-        steps = []
+        steps, peak = [], peak_of(train.x[:: 1 + len(train.x) // 5])
         for learner in self.learners():
             step, x = learner.learn(train.unlabelled())
             is_same = step.outputs == train.genes.tolist()
             var = train.var if is_same else train.var.reindex(step.outputs)
             train = replace(train, x=x, var=var)
             steps.append(step)
-        return Preparation(scale=self.scale, steps=steps, adjust_batch=self.adjust_batch), train
+        preparation = Preparation(
+            scale=self.scale,
+            steps=steps,
+            peak=None if np.isnan(peak) else peak,
+            adjust_batch=self.adjust_batch,
+        )
+        return preparation, train
 
 
 def _learner(step: str | Learner) -> Learner:

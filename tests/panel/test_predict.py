@@ -111,6 +111,15 @@ def test_a_linear_panel_logs_new_samples_and_refuses_logged_ones(cohort):
     assert panel.predict(new).reason.str.contains("look logged").all()
 
 
+def test_a_whole_logged_profile_is_refused_even_by_a_panel_of_one_gene():
+    raw = pb.read(shared("bench-singh-prostate", "expression.tsv.gz"))
+    raw.obs["class"] = data.cohort("bench-singh-prostate")[1]["class"]
+    panel, table = pb.tl.fit_panel(raw, "class", n_genes=1), raw.to_df()
+    assert panel.predict(table.assign(born=19500101)).call.notna().all()
+    logged = panel.predict(np.log2(table.clip(lower=1)).assign(born=19500101))
+    assert logged.reason.str.startswith("wrong scale").all()
+
+
 def test_a_count_panel_does_not_follow_sequencing_depth():
     adata, rng = simulate(n_samples=120, n_genes=2000), np.random.default_rng(0)
     means = 2**adata.X

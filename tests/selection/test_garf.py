@@ -31,7 +31,8 @@ def test_it_keeps_the_genes_that_replicate():
 
 
 def test_the_record_follows_the_papers_rules():
-    selector = garf(n_runs=3).fit(*cohorts())
+    x, y, cohort = cohorts()
+    selector = garf(n_runs=3).fit(x, y, cohort=cohort)
     for _, run in selector.progress_.groupby("run"):
         sizes, means = run["pool_size"].to_numpy(), run["mean_fitness"].to_numpy()
         assert sizes[0] == 30
@@ -54,7 +55,10 @@ def test_the_next_pool_is_the_genes_of_just_enough_subsets():
 
 @pytest.mark.parametrize("n_runs", [1, 2])
 def test_workers_change_nothing(n_runs):
-    one, two = (garf(n_runs=n_runs, n_estimators=300, n_jobs=n).fit(*cohorts()) for n in (1, 2))
+    x, y, cohort = cohorts()
+    one, two = (
+        garf(n_runs=n_runs, n_estimators=300, n_jobs=n).fit(x, y, cohort=cohort) for n in (1, 2)
+    )
     assert one.progress_.equals(two.progress_)
     assert np.array_equal(one.order_, two.order_)
 
