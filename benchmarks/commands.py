@@ -4,12 +4,26 @@ python -m benchmarks.commands
 """
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from benchmarks.data import DATA, cohort
+from benchmarks.ga_svm import singh
 from benchmarks.processes import PYBIOMARK, cost_of
+from benchmarks.timing import best_seconds
+from pybiomark.selection.ga_svm import GASVMSelector
 
 SINGH = DATA / "bench-singh-prostate"
+
+
+def search_speed_up() -> float:
+    x, y = singh()
+    GASVMSelector(n_runs=1).fit(x, y)
+    one, two = (
+        best_seconds(partial(GASVMSelector(n_runs=100, n_jobs=n_jobs).fit, x, y), 1)
+        for n_jobs in (1, 2)
+    )
+    return one / two
 
 
 def main(folder: Path) -> None:
@@ -35,6 +49,7 @@ def main(folder: Path) -> None:
     row("`discover --selector ga_svm --genes 10`", two, "300 s")
     one = seconds(*genetic, "--jobs", 1, NUMBA_CACHE_DIR=cache)
     row("The same, two workers against one", one / two, "1.8x", "x")
+    row("The search alone, 100 runs, two workers against one", search_speed_up(), "1.8x", "x")
 
 
 if __name__ == "__main__":
