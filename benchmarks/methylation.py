@@ -38,11 +38,11 @@ def simulated(n_samples: int, n_probes: int) -> AnnData:
 
 
 def peak_memory(n_samples: int = 200, n_probes: int = 865_000) -> tuple[float, float]:
-    """This process's peak, in MB, from the betas to a fitted panel; and the bound for it."""
+    """This process's peak, in MB, from the betas to an evaluated panel; and the bound for it."""
     logging.getLogger("pybiomark").setLevel(logging.WARNING)
     adata = simulated(n_samples, n_probes)
     pb.pp.methylation_measures(adata)
-    pb.tl.fit_panel(adata, "class", n_genes=5, selector="f_test", steps=["methylation"], n_jobs=1)
+    pb.tl.discover(adata, "class", n_genes=5, steps=["methylation"], n_repeats=1)
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3, 3 * adata.X.nbytes / 1e6 + 500
 
 

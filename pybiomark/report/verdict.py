@@ -90,7 +90,7 @@ def _baselines(found: Findings) -> list[str]:
     if not found.estimate.is_above_chance:
         return lines
     if RANDOM in rivals and scores[RANDOM] >= chosen["balanced_accuracy_low"]:
-        lines.append("Random genes do about as well, so there is nothing special about these.")
+        lines.append("Random genes are within the uncertainty: these are not shown to be special.")
     elif BASELINE in rivals and scores[BASELINE] >= chosen["balanced_accuracy"]:
         lines[0] += " The search did not beat the F-test here."
     elif BASELINE in rivals and scores[BASELINE] >= chosen["balanced_accuracy_low"]:
