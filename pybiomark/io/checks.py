@@ -10,7 +10,7 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.history import note, notes_of, remember
 from pybiomark._core.messages import counted, listed, say
 from pybiomark.evaluation.symbols import date_like, describe_dates
-from pybiomark.transforms.scale import DESCRIPTIONS, checked_scale, detect_scale, recorded_scale
+from pybiomark.transforms.scale import checked_scale, described, detect_scale, recorded_scale
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -98,5 +98,4 @@ def settle_scale(adata: Draft | AnnData, scale: str | None) -> None:
     chosen = checked_scale(scale or recorded or detected)
     notes = [text for text in notes_of(adata) if not text.startswith("The values are ")]
     remember(adata, scale=chosen, detected_scale=detected, notes=notes)
-    basis = "as stated" if scale else "set scale to override"
-    note(adata, f'The values are {DESCRIPTIONS[chosen]} (scale "{chosen}"; {basis}).')
+    note(adata, described(chosen, is_stated=scale is not None))

@@ -9,10 +9,14 @@ import numpy as np
 from pybiomark._core.arrays import Ints
 from pybiomark.io.rows import tidy
 
+_FILE_NAME = re.compile(r"(.*[/\\])?(?P<stem>.+)\.(cel(\.gz)?|bam|sam|cram)")
+
 
 def _loose(name: str) -> str:
     """An id without what R, spreadsheets and file names do to it."""
-    key = re.sub(r"\.cel(\.gz)?$", "", tidy(name).casefold())
+    key = tidy(name).casefold()
+    if file := _FILE_NAME.fullmatch(key):
+        key = file["stem"]
     key = re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", ".", key))
     return key.lstrip("0") if key.isdigit() else key
 
@@ -21,7 +25,7 @@ def positions_in(ids: Sequence[str], names: Sequence[str]) -> Ints:
     """Where each name first stands among `ids`, or -1.
 
     A name with no exact match may differ in letter case, punctuation, R's leading X, leading
-    zeros or a .CEL ending, provided that no other name or id could be meant.
+    zeros, or a CEL or BAM file's folder and ending, provided that no other could be meant.
     """
     exact = {text: position for position, text in reversed(list(enumerate(ids))) if text}
     found = np.array([exact.get(name, -1) for name in names], dtype=np.int64)

@@ -88,7 +88,7 @@ class SampleSheet:
         ids = list(filter(None, next(iter(self.candidates.values())))) or ["none"]
         return InputError(
             f"The sample ids do not match: {self.name} has {listed(ids, 3)}, but {source} has "
-            f"{listed(names, 3)}. Give the sheet a header, and a column with the same ids."
+            f"{listed(names, 3)}. The sheet needs a header row, and a column of the data's ids."
         )
 
     def join(self, adata: Draft | AnnData, source: object) -> list[str]:

@@ -49,10 +49,10 @@ def plain_all(names: Iterable[Any]) -> list[str]:
 def figure(width: float, height: float) -> Figure:
     """A new figure of this size in inches: pyplot's, unless it is bound for a page."""
     if _is_off_screen.get():
-        return Figure(figsize=(width, height), layout="constrained")
+        return Figure(figsize=(width, height), layout="compressed")
     import matplotlib.pyplot as plt
 
-    return plt.figure(figsize=(width, height), layout="constrained")
+    return plt.figure(figsize=(width, height), layout="compressed")
 
 
 def axes(ax: Axes | None, width: float = 6.0, height: float = 3.8) -> Axes:

@@ -87,15 +87,7 @@ def cross_platform(
     plan.refuse_leaked_label(reference, first)
     plan.refuse_leaked_label(new, second)
     second = _in_classes_of(first, second)
-    recipe = plan.recipe_of(
-        second,
-        steps=None,
-        adjust_batch=False,
-        ratios=False,
-        require=None,
-        allow=allow,
-        exclude=exclude,
-    )
+    recipe = plan.recipe_of(second, allow=allow, exclude=exclude)
     size = plan.size_limit(n_genes, recipe)
 
     first_steps, training = Recipe(first.scale).prepare(first.take())

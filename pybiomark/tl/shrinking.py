@@ -103,9 +103,7 @@ def shrink(
     recipe = plan.recipe_of(
         study,
         steps=steps,
-        adjust_batch=False,
         ratios=ratios or all(method.needs_ratios for method in methods),
-        require=None,
         allow=allow,
         exclude=exclude,
     )

@@ -29,6 +29,12 @@ def checked_scale(scale: str) -> Scale:
     return one_of(scale, get_args(Scale), "scale")
 
 
+def described(scale: Scale, *, is_stated: bool = False) -> str:
+    """The sentence that tells the user of a scale."""
+    basis = "as stated" if is_stated else "set scale to override"
+    return f'The values are {DESCRIPTIONS[scale]} (scale "{scale}"; {basis}).'
+
+
 def _inspected(x: Any) -> Floats:
     """The known values, sorted, of evenly spaced whole samples, so gene order plays no part."""
     rows = x[:: max(1, min(x.shape[0] // 5, x.shape[0] * x.shape[1] // _CELLS_INSPECTED))]
@@ -80,5 +86,5 @@ def scale_of(
     detected = detect_scale(matrix)
     if layer is None and (recorded := recorded_scale(adata, detected)):
         return recorded
-    notes.append(f"The values look {detected}: {DESCRIPTIONS[detected]}. Set scale to override.")
+    notes.append(described(detected))
     return detected

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -59,6 +61,12 @@ def test_ids_that_programs_respell(read_with, header, ids):
     sheet = "id,class\n" + "".join(f"{ids[row]},{'xyz'[row]}\n" for row in (2, 0, 1))
     adata = read_with(sheet, MATRIX.replace("s1\ts2\ts3", header.replace(" ", "\t")))
     assert list(adata.obs["class"]) == ["x", "y", "z"]
+
+
+def test_columns_named_after_bam_files_are_matched(read_with):
+    header, body = MATRIX.split("\n", 1)
+    matrix = re.sub(r"s(\d)", r"/data/bam/s\1.bam", header) + "\n" + body
+    assert read_with(SHEET, matrix).obs["class"].tolist() == EXPECTED["class"]
 
 
 def test_a_loose_match_is_never_a_guess(read_with):
