@@ -26,7 +26,6 @@ _as_lists = PlainSerializer(np.ndarray.tolist, when_used="json")
 FloatVector = Annotated[Floats, _array_of("fiu", np.float64, 1), _as_lists]
 FloatMatrix = Annotated[Floats, _array_of("fiu", np.float64, 2), _as_lists]
 IntVector = Annotated[Ints, _array_of("iu", np.int64, 1), _as_lists]
-IntMatrix = Annotated[Ints, _array_of("iu", np.int64, 2), _as_lists]
 
 
 class Locked(BaseModel):
