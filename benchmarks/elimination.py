@@ -17,6 +17,7 @@ from benchmarks.data import cohort
 from benchmarks.timing import Row, best_seconds, show
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark.classification.l1_logistic import N_PENALTIES, PATIENCE
+from pybiomark.classification.logistic import penalty_setting
 from pybiomark.resampling.folds import make_folds
 from pybiomark.resampling.samples import Samples
 from pybiomark.selection.elimination import Eliminator
@@ -34,7 +35,9 @@ def _logistic(x: Floats, y: Ints, new: Floats, is_ranked: bool) -> tuple[Ints, I
     def fitted(rows: Ints, penalty: float) -> LogisticRegression:
         # A large intercept_scaling keeps liblinear from penalising the intercept.
         options = {"l1_ratio": 1, "solver": "liblinear", "intercept_scaling": 30, "random_state": 0}
-        return LogisticRegression(C=1 / (len(rows) * penalty), **options).fit(x[rows], y[rows])
+        return LogisticRegression(**penalty_setting(1 / (len(rows) * penalty)), **options).fit(
+            x[rows], y[rows]
+        )
 
     penalties = np.abs((y - y.mean()) @ x).max() / len(y) * np.geomspace(1, 0.01, N_PENALTIES)[1:]
     errors, losses, margins = [], [], np.empty(len(y))

@@ -10,11 +10,17 @@ from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
 
 
+def penalty_setting(inverse_strength: float) -> dict[str, float]:
+    """`LogisticRegression`'s `C`, which from scikit-learn 1.10 on is its inverse, `alpha`."""
+    has_alpha = hasattr(LogisticRegression(), "alpha")
+    return {"alpha": 1 / inverse_strength} if has_alpha else {"C": inverse_strength}
+
+
 class Logistic(Classifier):
     """Multinomial logistic regression with an L2 penalty, on standardised genes.
 
     Args:
-        C: The inverse strength of the penalty, as in scikit-learn.
+        C: The inverse strength of the penalty.
         balanced: Whether each class weighs the same, whatever its size. Probabilities are then
             those for classes that are equally common.
     """
@@ -30,7 +36,7 @@ class Logistic(Classifier):
         z = x - centre
         z /= spread
         solver = LogisticRegression(
-            C=self.C,
+            **penalty_setting(self.C),
             class_weight="balanced" if self.balanced else None,
             solver="newton-cg",
             tol=1e-7,

@@ -7,6 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from pybiomark._core.errors import InputError
 from pybiomark.classification.l1_logistic import L1Logistic
+from pybiomark.classification.logistic import penalty_setting
 from pybiomark.classification.logistic_path import StandardGenes, logistic_path
 from pybiomark.selection.l1_logistic import L1LogisticSelector
 from tests.support import simulate
@@ -24,7 +25,7 @@ def test_path_matches_scikit_learn(n_classes, l1_ratio):
     genes, weights = StandardGenes.of(x).rows, np.random.default_rng(0).uniform(0.5, 2, len(y))
     path = logistic_path(genes, y, weights, l1_ratio=l1_ratio, tolerance=1e-13)
     peer = LogisticRegression(
-        C=1 / (path.penalties[20] * weights.sum()),
+        **penalty_setting(1 / (path.penalties[20] * weights.sum())),
         l1_ratio=l1_ratio,
         solver="saga",
         tol=1e-9,

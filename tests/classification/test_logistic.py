@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pybiomark.classification.logistic import Logistic
+from pybiomark.classification.logistic import Logistic, penalty_setting
 from tests.support import simulate
 
 
@@ -14,7 +14,9 @@ def test_matches_a_scikit_learn_pipeline_on_unbalanced_classes(n_classes, n_gene
     data = simulate(n_samples=100, n_genes=n_genes, n_classes=n_classes)
     x, y = np.c_[data.X * 1e4, np.ones(100)], data.obs["class"].to_numpy()
     train = (y != "A") | (np.arange(100) < 20)
-    solver = LogisticRegression(C=0.5, class_weight="balanced", tol=1e-10, max_iter=2000)
+    solver = LogisticRegression(
+        **penalty_setting(0.5), class_weight="balanced", tol=1e-10, max_iter=2000
+    )
     theirs = make_pipeline(StandardScaler(), solver).fit(x[train], y[train]).predict_proba(x)
     ours = Logistic(C=0.5).fit(x[train], y[train]).predict_proba(x)
     np.testing.assert_allclose(ours, theirs, atol=1e-4)

@@ -2,6 +2,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.data import standardised
+from pybiomark.classification.logistic import penalty_setting
 from pybiomark.selection.elastic_net import ElasticNetSelector
 from tests.real import real_arrays
 
@@ -12,7 +13,7 @@ def test_the_first_genes_are_those_of_scikit_learns_model_at_their_penalty():
     selector = ElasticNetSelector(n_genes=20).fit(x, y)
     penalty = selector.scores_[selector.order_[7]]
     model = LogisticRegression(
-        C=1 / (penalty * len(y)),
+        **penalty_setting(1 / (penalty * len(y))),
         l1_ratio=0.5,
         class_weight="balanced",
         solver="saga",
