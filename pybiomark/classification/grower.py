@@ -204,7 +204,7 @@ class Grower:
             parts.append((batch.genes, losses, sizes.repeat(np.diff(batch.starts), axis=0)))
         genes, losses, sizes = (np.concatenate(part) for part in zip(*parts, strict=True))
 
-        def tree_mean(by_split: Floats) -> Floats:
+        def tree_mean(by_split: Floats | Ints) -> Floats:
             return np.bincount(genes, by_split, self.n_genes) / forest.n_trees
 
         lost = losses.sum(axis=1)

@@ -21,7 +21,7 @@ def residual_weights(y: Ints) -> Floats:
     """Each sample's weight in the pooled covariance: midway between equal samples and classes."""
     counts = np.bincount(y)
     weights = counts**-0.5
-    return (weights / max(weights @ (counts - 1), weights.min()))[y]
+    return (weights / np.maximum(weights @ (counts - 1), weights.min()))[y]
 
 
 def checked_shrinkage(shrinkage: float) -> float:

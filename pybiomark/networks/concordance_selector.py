@@ -48,7 +48,7 @@ class ConcordanceSelector(Selector):
             places.append(np.argsort(best_first(score, odds, f)))
         if not scores:
             return np.zeros(len(f)), best_first(f)
-        return np.max(scores, axis=0), best_first(-np.min(places, axis=0), f)
+        return np.max(scores, axis=0), best_first(-np.min(places, axis=0).astype(float), f)
 
     def _parts(self, is_case: Bools, seed: int) -> list[Ints]:
         """The rows of each cohort that holds the contrast, or else of two halves."""

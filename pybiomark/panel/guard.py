@@ -43,7 +43,7 @@ class Guard(Locked):
         return cls(
             centre=centre,
             spread=spread,
-            limit=max(rare, _TRAINING_MARGIN * farthest),
+            limit=float(max(rare, _TRAINING_MARGIN * farthest)),
             spots_logs=bool(
                 x.shape[1] >= _LEAST_GENES_TO_SPOT_LOGS
                 and unlogged.max(axis=1).min() > _NEVER_IN_TRAINING

@@ -110,7 +110,7 @@ def pathway_rivals(
     ]
 
     background = Membership.of(gene_sets, distinct_genes(names, data.identifiers))
-    background = background.at_least(min(min_size, background.sizes.max()))
+    background = background.at_least(min(min_size, int(background.sizes.max())))
     lists = [enrichment_of(np.arange(1), background).head(0).assign(cutoff=0.0)]
     for cutoff in np.atleast_1d(cutoffs).tolist():
         genes = distinct_genes(names[data.limma_p < cutoff], data.identifiers)

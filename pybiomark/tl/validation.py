@@ -182,7 +182,7 @@ def _truth(obs: pd.DataFrame, label: str, classes: list[str], notes: list[str]) 
             "the panel's classes, or blank them to leave those samples out."
         )
     if (codes < 0).any():
-        notes.append(f"Not scored: {counted((codes < 0).sum(), 'sample')} with no {label}.")
+        notes.append(f"Not scored: {counted(int((codes < 0).sum()), 'sample')} with no {label}.")
     return np.where(codes < 0, -1, code_of[codes])
 
 
