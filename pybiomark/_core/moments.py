@@ -72,6 +72,12 @@ def centre_and_spread(x: Floats) -> tuple[Floats, Floats]:
     return moments.means[0], np.where(spread > 0, spread, 1.0)
 
 
+def standardised(x: Floats) -> Floats:
+    """A copy in which each gene is standardised by these samples' own mean and spread."""
+    centre, spread = centre_and_spread(x)
+    return (x - centre) / spread
+
+
 def known_means(x: Floats) -> Floats:
     """Each gene's mean over the samples that have a value; NaN if none has."""
     is_known = ~np.isnan(x)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Bools, Floats, Ints
-from pybiomark._core.moments import centre_and_spread
+from pybiomark._core.moments import standardised
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.networks.classifier import BayesianNetwork
 from pybiomark.networks.cohort_quality import SMALLEST_COHORT, Cohort
@@ -88,7 +88,7 @@ def take_turn(
     columns, is_preselected = genes
     rows, groups = teacher.learning_rows, samples.groups
     taught = Samples(
-        _standardised(samples.x[np.ix_(rows, columns)]),
+        standardised(samples.x[np.ix_(rows, columns)]),
         pd.DataFrame(index=columns),
         np.unique(samples.labels[rows], return_inverse=True)[1],
         groups=None if groups is None else groups[rows],
@@ -106,7 +106,7 @@ def take_turn(
             other.rows if groups is None else other.rows[~np.isin(groups[other.rows], groups[rows])]
         )
         if other is not teacher and len(apart) >= SMALLEST_COHORT:
-            z = _standardised(samples.x[np.ix_(other.rows, columns)])[np.isin(other.rows, apart)]
+            z = standardised(samples.x[np.ix_(other.rows, columns)])[np.isin(other.rows, apart)]
             independent[other.code] = np.array([_errors(net.model_, z) for net in networks])
     held_out = np.array([errors for _, errors in fits])
     return Turn(teacher, columns, is_preselected, networks, held_out, independent)
@@ -115,11 +115,6 @@ def take_turn(
 def best_form(turns: dict[str, list[Turn]]) -> str:
     """The form of least mean error over its turns; of equals, the first."""
     return min(turns, key=lambda form: np.mean([turn.errors.mean() for turn in turns[form]]))
-
-
-def _standardised(x: Floats) -> Floats:
-    centre, spread = centre_and_spread(x)
-    return (x - centre) / spread
 
 
 def _errors(model: LockedNetwork, z: Floats) -> Floats:

@@ -11,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.moments import centre_and_spread
+from pybiomark._core.moments import standardised
 from pybiomark.pl import style
 
 _Z_LIMIT = 2.5
@@ -68,8 +68,7 @@ def heatmap(
     The labels and cohorts play no part in the order.
     """
     x = values.to_numpy(dtype=float)
-    centre, spread = centre_and_spread(x)
-    z = ((x - centre) / spread).clip(-_Z_LIMIT, _Z_LIMIT)
+    z = standardised(x).clip(-_Z_LIMIT, _Z_LIMIT)
     samples, genes = _clustered(z), _clustered(z.T)
     strips = {"class": labels} | ({} if cohorts is None else {"cohort": cohorts})
     n_entries = sum(len(set(names)) for names in strips.values())

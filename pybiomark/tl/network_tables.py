@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from pybiomark._core.arrays import Bools, Floats
-from pybiomark._core.moments import centre_and_spread
+from pybiomark._core.moments import standardised
 from pybiomark._core.multiple_testing import benjamini_hochberg
 from pybiomark.networks.agreement import can_contrast, case_classes, z_scores
 from pybiomark.networks.cohort_quality import Cohort
@@ -98,8 +98,7 @@ class NetworkTables:
 
         def correlation(entry: Cohort) -> Floats:
             x = self.samples.x[np.ix_(entry.rows, turn.columns)]
-            centre, spread = centre_and_spread(x)
-            z = (x - centre) / spread
+            z = standardised(x)
             return (z[:, parent] * z[:, child]).mean(axis=0)
 
         others = [correlation(entry) for entry in self.cohorts if entry.code in turn.independent]

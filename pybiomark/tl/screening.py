@@ -1,4 +1,4 @@
-"""Before samples are held out: the audit, and folds that keep its duplicates together."""
+"""Before samples are held out: the audit, and the duplicates that must stay together."""
 
 from typing import NamedTuple
 
