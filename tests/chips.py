@@ -8,9 +8,10 @@ import numpy as np
 SIDE, N_SETS, PAIRS = 40, 80, 10
 
 
-def write_cdf(path, name="Toy"):
-    """Probe set i has ten perfect matches from cell 20 i on, each followed by its mismatch."""
-    lines = ["[CDF]", "Version=GC3.0", "", "[Chip]", f"Name={name}", f"Rows={SIDE}", f"Cols={SIDE}"]
+def write_cdf(path, name="Toy", width=SIDE, step=2 * PAIRS):
+    """Probe set i has ten perfect matches from cell `step` i on, each followed by its mismatch."""
+    lines = ["[CDF]", "Version=GC3.0", "", "[Chip]", f"Name={name}"]
+    lines += [f"Rows={SIDE**2 // width}", f"Cols={width}"]
     lines += [f"NumberOfUnits={N_SETS}", f"MaxUnit={N_SETS}", "NumQCUnits=0", "ChipReference=", ""]
     header = "X Y PROBE FEAT QUAL EXPOS POS CBASE PBASE TBASE ATOM INDEX CODONIND CODON REGIONTYPE"
     for unit in range(N_SETS):
@@ -20,9 +21,9 @@ def write_cdf(path, name="Toy"):
         lines += [f"Name={probeset}", "BlockNumber=1", *sizes, "StartPosition=0", "StopPosition=9"]
         lines += ["CellHeader=" + "\t".join([*header.split(), "REGION"])]
         for number in range(2 * PAIRS):
-            cell, atom = unit * 2 * PAIRS + number, number // 2
+            cell, atom = unit * step + number, number // 2
             base = "ACGT"[atom % 4]
-            fields = [cell % SIDE, cell // SIDE, "N", "control", probeset, atom, 13, base]
+            fields = [cell % width, cell // width, "N", "control", probeset, atom, 13, base]
             fields += [base if number % 2 else "TGCA"[atom % 4], base, atom, cell, -1, -1, 99, " "]
             lines.append(f"Cell{number + 1}=" + "\t".join(map(str, fields)))
         lines.append("")
@@ -40,20 +41,23 @@ def scan(seed, raised=()):
     return np.round((signal + rng.normal(100, 10, SIDE**2)) * rng.uniform(0.7, 1.4))
 
 
-def write_cel(path, cells, chip="Toy", binary=False):
+def write_cel(path, cells, chip="Toy", binary=False, width=SIDE):
+    height = SIDE**2 // width
     corners = "".join(f"GridCorner{corner}=0 0\n" for corner in ("UL", "UR", "LR", "LL"))
     header = (
-        f"Cols={SIDE}\nRows={SIDE}\nTotalX={SIDE}\nTotalY={SIDE}\n{corners}"
+        f"Cols={width}\nRows={height}\nTotalX={width}\nTotalY={height}\n{corners}"
         f"DatHeader=[0..9] x:CLS=1 \x14 \x14 {chip}.1sq \x14 6\n"
         "Algorithm=Percentile\nAlgorithmParameters=Percentile:75\n"
     )
     if binary:
         texts = (header.encode(), b"Percentile", b"Percentile:75")
-        content = struct.pack("<5i", 64, 4, SIDE, SIDE, SIDE**2)
+        content = struct.pack("<5i", 64, 4, width, height, SIDE**2)
         content += b"".join(struct.pack("<i", len(text)) + text for text in texts) + bytes(16)
         content += b"".join(struct.pack("<ffh", cell, 1, 25) for cell in cells)
     else:
-        rows = "".join(f"{i % SIDE:3}\t{i // SIDE:3}\t{v}\t1.0\t 25\n" for i, v in enumerate(cells))
+        rows = "".join(
+            f"{i % width:3}\t{i // width:3}\t{v}\t1.0\t 25\n" for i, v in enumerate(cells)
+        )
         empty = "NumberCells=0\nCellHeader=X\tY\n\n"
         content = (
             f"[CEL]\nVersion=3\n\n[HEADER]\n{header}\n[INTENSITY]\nNumberCells={len(cells)}\n"

@@ -55,7 +55,7 @@ def fit_rma(x: Floats, probeset: Ints) -> RMAFit:
 
 
 def layout_from_file(path: Path) -> Layout:
-    """From a text or binary CDF file."""
+    """From a binary CDF file."""
     return Layout(**call("rma_layout_from_file", path=path.resolve()))
 
 

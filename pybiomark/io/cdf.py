@@ -5,6 +5,9 @@ import re
 import struct
 import tempfile
 import zlib
+from collections import defaultdict
+from math import prod
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +20,7 @@ from pybiomark.io.cel_formats import Chip
 
 _WHOLE_TRANSCRIPT = re.compile(r"[-_]st([-_]v\d+)?$|^[HMR]TA[-_]|^Clariom", re.IGNORECASE)
 _UNIT_BYTES, _BLOCK_BYTES, _CELL_BYTES = 20, 82, 14
+_PAIRS = {"AT", "TA", "CG", "GC"}
 _PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9.]*(?<!\.)cdf")
 
 
@@ -24,16 +28,38 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-def _is_whole_text(content: bytes) -> bool:
-    units = re.search(rb"^NumberOfUnits=(\d+)", content, re.MULTILINE)
-    last_block = content[content.rfind(b"NumCells=") :]
-    cells = re.match(rb"NumCells=(\d+)", last_block)
-    return (
-        units is not None
-        and int(units[1]) == len(re.findall(rb"\n\[Unit\d+\]", content))
-        and cells is not None
-        and int(cells[1]) == len(re.findall(rb"\nCell\d+=.*(?=\n)", last_block))
-    )
+def _field(name: str, section: str) -> str:
+    return section.partition(f"\n{name}=")[2].partition("\n")[0].strip()
+
+
+def _perfect_matches(block: str) -> list[tuple[int, int]]:
+    """The y and x of the cells of a block whose probe pairs with its target, in probe order."""
+    header, *lines = re.findall(r"\nCell(?:Header|\d+)=([^\r\n]*)(?=[\r\n])", block)
+    if len(lines) != int(_field("NumCells", block)):
+        raise ValueError
+    wanted = itemgetter(*map(header.split().index, ("ATOM", "Y", "X", "PBASE", "TBASE")))
+    cells = sorted((wanted(line.split("\t")) for line in lines), key=lambda cell: int(cell[0]))
+    return [(int(y), int(x)) for _, y, x, probe, base in cells if (probe + base).upper() in _PAIRS]
+
+
+def _text_layout(text: str) -> Layout:
+    """Not left to makecdfenv, which gives a cell one probe set only and takes chips as square."""
+    head, *units = re.split(r"\n\[Unit\d+\]", text)
+    if len(units) != int(_field("NumberOfUnits", head)):
+        raise ValueError
+    probes: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for unit in units:
+        _, *blocks = re.split(r"(?=\n\[Unit\d+_Block)", unit)
+        if len(blocks) != int(_field("NumberBlocks", unit)):
+            raise ValueError
+        for block in blocks:
+            probes[_field("Name", block)] += _perfect_matches(block)
+    names = sorted(probes)
+    shape = int(_field("Rows", head)), int(_field("Cols", head))
+    y, x = np.array([cell for name in names for cell in probes[name]]).T
+    sizes = np.array([len(probes[name]) for name in names])
+    cells = np.asarray(np.ravel_multi_index((y, x), shape))
+    return Layout(np.array(names, object), sizes, cells, prod(shape))
 
 
 def _is_whole_binary(content: bytes) -> bool:
@@ -48,14 +74,6 @@ def _is_whole_binary(content: bytes) -> bool:
     return len(content) >= start + _UNIT_BYTES + n_blocks * _BLOCK_BYTES + n_cells * _CELL_BYTES
 
 
-def _check_whole(content: bytes, path: Path) -> None:
-    """R's readers trust the counts in a CDF file, and may not notice that it is cut short."""
-    if not content.startswith((b"[CDF]", b"\x43\0\0\0")):
-        raise InputError(f"{path} is not a CDF file. Name the chip's text or binary CDF file.")
-    if not (_is_whole_text if content.startswith(b"[CDF]") else _is_whole_binary)(content):
-        raise InputError(f"{path} is cut short. Copy or download it again.")
-
-
 def _from_file(path: Path) -> Layout:
     try:
         content = path.read_bytes()
@@ -64,7 +82,17 @@ def _from_file(path: Path) -> Layout:
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read the CDF file {path}: {reason}.") from None
-    _check_whole(content, path)
+    damaged = InputError(f"{path} is cut short or damaged. Copy or download it again.")
+    if content.startswith(b"[CDF]"):
+        try:
+            return _text_layout(content.decode("latin-1"))
+        except (ValueError, IndexError):
+            raise damaged from None
+    if not content.startswith(b"\x43\0\0\0"):
+        raise InputError(f"{path} is not a CDF file. Name the chip's text or binary CDF file.")
+    # R's reader trusts the counts in the file, and may not notice that it is cut short.
+    if not _is_whole_binary(content):
+        raise damaged
     with tempfile.TemporaryDirectory() as folder:
         unpacked = Path(folder, "chip.cdf")
         unpacked.write_bytes(content)

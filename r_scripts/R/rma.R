@@ -36,7 +36,8 @@ rma_fit <- function(intensities, probeset) {
 
 # The perfect-match cells of a layout, numbered from 0, one probe set after another.
 rma_probes <- function(layout, n_cells) {
-  cells <- lapply(as.list(layout, sorted = TRUE), function(pairs) stats::na.omit(pairs[, 1]))
+  sets <- mget(sort(names(layout), method = "radix"), layout)
+  cells <- lapply(sets, function(pairs) stats::na.omit(pairs[, 1]))
   list(
     probesets = names(cells),
     sizes = lengths(cells),

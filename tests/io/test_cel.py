@@ -1,5 +1,6 @@
 import gzip
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from benchmarks.peers import rscript
 from pybiomark._core.errors import InputError, PybiomarkWarning
 from pybiomark._core.history import history
 from pybiomark._r.bridge import call
+from pybiomark._r.rma import layout_from_file
+from pybiomark.io.cdf import find_layout
 from pybiomark.io.cel import is_cel, read_cel
 from pybiomark.io.cel_formats import Chip, cell_intensities, chip_of
 from tests.chips import scan, write_cdf, write_cel
@@ -58,6 +61,39 @@ def test_text_binary_and_gzipped_layouts_agree(tmp_path):
     assert beside.var["probeset"].nunique() == 345
     for cdf in (folder / "other-formats" / "Test3-binary.CDF", packed):
         assert read_cel(folder, cdf).var.equals(beside.var)
+
+
+@pytest.mark.parametrize("width", [20, 80])
+@pytest.mark.parametrize("binary", [False, True])
+def test_probes_keep_their_cells_on_a_chip_that_is_not_square(tmp_path, width, binary):
+    file = write_cel(tmp_path / "a.CEL", scan(0), binary=binary, width=width)
+    adata = read_cel(file, write_cdf(tmp_path / "Toy.CDF", width=width))
+    assert adata.X[0].tolist() == scan(0)[::2].tolist()
+
+
+def test_a_shared_probe_serves_each_of_its_probe_sets(tmp_path):
+    file = write_cel(tmp_path / "a.CEL", scan(0))
+    adata = read_cel(file, write_cdf(tmp_path / "Toy.CDF", step=4))
+    cells = 4 * np.arange(80)[:, None] + np.arange(0, 20, 2)
+    assert adata.var["probeset"].value_counts().tolist() == [10] * 80
+    assert adata.X[0].tolist() == scan(0)[cells.ravel()].tolist()
+    np.testing.assert_array_equal(read_cel(file, genes=adata.var_names.tolist()).X, adata.X)
+
+
+def test_windows_line_endings_change_nothing(tmp_path):
+    for file in (write_cel(tmp_path / "a.CEL", scan(0)), write_cdf(tmp_path / "Toy.CDF")):
+        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    adata = read_cel(tmp_path)
+    assert adata.X[0].tolist() == scan(0)[::2].tolist()
+    assert adata.var["probeset"].iloc[0] == "set00_at"
+
+
+@pytest.mark.r
+def test_a_real_text_layout_reads_as_makecdfenv_reads_it(tmp_path):
+    packed = Path(call("system.file", file="extdata/Hu6800.CDF.gz", package="makecdfenv")[0])
+    (tmp_path / "chip.cdf").write_bytes(gzip.decompress(packed.read_bytes()))
+    ours = find_layout(Chip("Hu6800", 536**2), packed, tmp_path)
+    np.testing.assert_equal(tuple(ours), tuple(layout_from_file(tmp_path / "chip.cdf")))
 
 
 @pytest.mark.r
