@@ -30,6 +30,10 @@ _REBUILD_RPY2 = (
     "rpy2-rinterface 'rpy2-rinterface!=3.6.6,!=3.6.7'"
 )
 _LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH")
+# Under LC_ALL=C, Python still spells paths in UTF-8, and R could open only those in ASCII.
+_USE_UTF8 = """local(for (name in c("C.UTF-8", "UTF-8")) {
+  if (Sys.getlocale("LC_CTYPE") == "C") suppressWarnings(Sys.setlocale("LC_CTYPE", name))
+})"""
 _HUGE_PAGE = 1 << 21
 _starting = threading.Lock()
 
@@ -75,11 +79,16 @@ def _process_kept() -> Iterator[None]:
     on_interrupt = signal.getsignal(signal.SIGINT)
     # With R's library path, a child Python would load the system's libpython instead of its own.
     paths = {name: os.environ.get(name) for name in _LIBRARY_PATHS}
+    # What an .Rprofile prints must not land in a table on standard output.
+    output = os.dup(1)
+    os.dup2(2, 1)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "R is not initialized by the main thread")
             yield
     finally:
+        os.dup2(output, 1)
+        os.close(output)
         for name, path in paths.items():
             if path is None:
                 os.environ.pop(name, None)
@@ -88,6 +97,24 @@ def _process_kept() -> Iterator[None]:
         # On the main thread, rpy2 replaces the program's own handler.
         if on_interrupt is not None and signal.getsignal(signal.SIGINT) is not on_interrupt:
             signal.signal(signal.SIGINT, on_interrupt)
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Run signal handlers after R. Inside rpy2's callbacks, what they raise would be dropped."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = signal.valid_signals() if is_main else ()
+    handlers: dict[int, Any] = {n: act for n in numbers if callable(act := signal.getsignal(n))}
+    arrived: dict[int, Any] = {}
+    try:
+        for number in handlers:
+            signal.signal(number, arrived.__setitem__)
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number, frame in arrived.items():
+            handlers[number](number, frame)
 
 
 @functools.cache
@@ -104,10 +131,19 @@ def _start() -> Any:
         if not rinterface.embedded.isinitialized():
             _check_library(home)
             rinterface.embedded.set_initoptions(("R", "--quiet", "--no-save", "--no-restore"))
-            with _process_kept():
-                rinterface.initr(interactive=False)
-        load = rinterface.evalr(sources.LOADER, envir=rinterface.baseenv)
-        return load(str(sources.FOLDER))
+            try:
+                with _process_kept():
+                    rinterface.initr(interactive=False)
+            except (StopIteration, subprocess.CalledProcessError):
+                # rpy2 first asks Rscript for R's environment variables, and takes a reply as given.
+                raise RUnavailableError(
+                    "R stops as it starts, most often at an error in an .Rprofile file. "
+                    "See the cause with: Rscript -e 'invisible(Sys.getenv())'"
+                ) from None
+            rinterface.evalr(_USE_UTF8)
+        with _signals_deferred():
+            load = rinterface.evalr(sources.LOADER, envir=rinterface.baseenv)
+            return load(str(sources.FOLDER))
 
 
 def exchange(request: Node) -> Node:
@@ -117,7 +153,7 @@ def exchange(request: Node) -> Node:
     from rpy2 import rinterface
 
     # R objects are made and released under the lock alone: none outlives it, even in a traceback.
-    with rinterface.openrlib.rlock:
+    with rinterface.openrlib.rlock, _signals_deferred():
         try:
             return _from_r(answer(_to_r(request)))
         except rinterface.embedded.RRuntimeError as error:

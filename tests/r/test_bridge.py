@@ -151,6 +151,33 @@ print(call("sum", x=[3, 1]).item())
     assert printed.split() == ["False", "1", "2", "3", "4"]
 
 
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_during_an_r_call_is_not_lost(name):
+    printed = fresh_python(f"""
+import signal
+from pybiomark._r.bridge import call
+from rpy2 import rinterface
+signal.signal(signal.{name}, signal.default_int_handler)
+call("sum", x=1)
+rinterface.evalr('''work <- function() {{
+  tools::pskill(Sys.getpid(), tools::{name})
+  for (i in 1:1e6) i
+}}''')
+try:
+    call("work")
+except KeyboardInterrupt:
+    print("stopped", call("sum", x=[1, 2]).item())
+""")
+    assert printed == "stopped 3\n"
+
+
+def test_paths_beyond_ascii_open_in_the_c_locale(tmp_path):
+    file = tmp_path / "données.rds"
+    code = f"from pybiomark._r.bridge import call; call('saveRDS', object=1, file={str(file)!a})"
+    fresh_python(code, LC_ALL="C")
+    assert file.is_file()
+
+
 TRY_R = """
 from pybiomark import RUnavailableError
 from pybiomark._r.bridge import call
@@ -166,6 +193,15 @@ def test_a_missing_r_or_rpy2_is_explained(tmp_path):
     assert "unset R_HOME" in fresh_python(TRY_R, R_HOME=str(tmp_path))
     without_rpy2 = f"import sys; sys.modules['rpy2'] = None{TRY_R}"
     assert "pip install 'pybiomark[r]'" in fresh_python(without_rpy2)
+
+
+def test_an_r_profile_is_obeyed_off_standard_output_and_its_failure_explained(tmp_path):
+    profile = tmp_path / "profile.R"
+    profile.write_text('cat("Welcome"); options(greeted = TRUE, warn = 2)\n')
+    code = "from pybiomark._r.bridge import call; print(call('getOption', x='greeted').item())"
+    assert fresh_python(code, R_PROFILE_USER=str(profile)) == "True\n"
+    profile.write_text("library(absent)\n")
+    assert "error in an .Rprofile" in fresh_python(TRY_R, R_PROFILE_USER=str(profile))
 
 
 def test_another_r_than_rpy2_was_built_for_never_aborts_python():
