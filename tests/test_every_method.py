@@ -5,8 +5,9 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import pybiomark as pb
-from pybiomark.panel.methods import method_of, with_settings
+from pybiomark.panel.methods import method_of
 from pybiomark.panel.names import CLASSIFIERS, SELECTORS, load
+from pybiomark.selection.base import with_settings
 from tests.support import simulate
 
 SMALL = {"n_runs": 2, "n_estimators": 40, "n_jobs": 1}

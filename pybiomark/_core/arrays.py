@@ -1,4 +1,4 @@
-"""Names for the array types in signatures."""
+"""Names for the array types in signatures, and sparse matrices as arrays."""
 
 from typing import Any
 
@@ -8,3 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+def dense(matrix: Any) -> NDArray[Any]:
+    """A dense or sparse matrix as an array, copied only if it is sparse."""
+    return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)

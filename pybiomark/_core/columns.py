@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.arrays import Floats, Ints, dense
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 
 _BLOCK_CELLS = 1 << 21
 
@@ -41,8 +41,7 @@ class Columns:
         values = np.empty((len(rows), len(self.first)))
         height = max(1, _BLOCK_CELLS // max(1, matrix.shape[1]))
         for start in range(0, len(rows), height):
-            block = matrix[rows[start : start + height]]
-            block = block.toarray() if hasattr(block, "toarray") else np.asarray(block)
+            block = dense(matrix[rows[start : start + height]])
             part = values[start : start + height]
             part[:] = block.take(self.first, axis=1)
             if len(self.repeats):
@@ -56,6 +55,13 @@ class Columns:
         np.add.at(total.T, slot, np.nan_to_num(repeated).T)
         np.add.at(known.T, slot, ~np.isnan(repeated).T)
         values[:, genes] = total / np.where(known > 0, known, np.nan)
+
+
+def genes_by_name(var: pd.DataFrame) -> tuple[pd.DataFrame, Columns]:
+    """Each gene's first row, in order of name so that the data's order plays no part."""
+    names = var.index.astype(str)
+    genes = var.set_axis(names)[~names.duplicated()].sort_index()
+    return genes, Columns.find(names, genes.index)
 
 
 def matrix_of(adata: Any, layer: str | None) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from pybiomark._core.messages import say
+from pybiomark._core.options import as_list
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -25,8 +26,7 @@ def remember(adata: AnnData, **facts: Any) -> None:
 
 def notes_of(adata: AnnData) -> list[str]:
     """All that `note` has said about the data."""
-    notes = history(adata).get("notes", [])
-    return [notes] if isinstance(notes, str) else [str(text) for text in notes]
+    return [str(text) for text in as_list(history(adata).get("notes"))]
 
 
 def note(adata: AnnData, text: str) -> None:

@@ -1,29 +1,29 @@
 """Gene identifiers as text, however a table happens to hold them."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Ints
+from pybiomark._core.options import as_list
 
 _BLANKS = {"", "---", "NA"}
 
 
-def _text(identifier: Any) -> str:
-    # A column of Entrez ids with gaps is read as floats.
-    is_whole = isinstance(identifier, float) and identifier.is_integer()
-    return str(int(identifier) if is_whole else identifier)
+def text_of(cell: Any) -> str:
+    """A cell as text, empty if missing. A column of whole numbers with gaps is read as floats."""
+    if pd.isna(cell):
+        return ""
+    is_whole = isinstance(cell, float | np.floating) and float(cell).is_integer()
+    return str(int(cell) if is_whole else cell)
 
 
 def as_texts(identifiers: Any) -> list[str]:
     """Identifiers as text, in order and without gaps. A lone identifier is a list of one."""
-    if isinstance(identifiers, str) or not isinstance(identifiers, Iterable):
-        identifiers = [identifiers]
     return [
-        name if isinstance(name, str) else _text(name)
-        for name in identifiers
+        name if isinstance(name, str) else text_of(name)
+        for name in as_list(identifiers)
         if isinstance(name, str) or not pd.isna(name)
     ]
 

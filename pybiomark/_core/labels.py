@@ -1,24 +1,17 @@
 """Columns of a sample sheet as categories, however they were typed."""
 
 from collections import Counter, defaultdict
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import listed, one_of
+from pybiomark._core.identifiers import text_of
+from pybiomark._core.messages import listed
+from pybiomark._core.options import one_of
 
 _NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?", "--"}
 _NO_LABEL |= {"unknown", "missing", "not available", "[not available]", "not reported"}
-
-
-def _text(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    is_whole = isinstance(value, float | np.floating) and float(value).is_integer()
-    return " ".join(str(int(value) if is_whole else value).split())
 
 
 def column_of(obs: pd.DataFrame, column: str) -> pd.Series:
@@ -36,7 +29,7 @@ def categories_of(obs: pd.DataFrame, column: str, notes: list[str]) -> tuple[lis
     Spellings that differ in letter case or spaces are one category under the commonest, which
     is added to `notes`.
     """
-    texts = [_text(value) for value in column_of(obs, column)]
+    texts = [" ".join(text_of(value).split()) for value in column_of(obs, column)]
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for text in sorted(texts):
         if text.casefold() not in _NO_LABEL:

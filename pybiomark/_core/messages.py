@@ -1,14 +1,12 @@
-"""Telling the user what was decided, and wording the common complaints."""
+"""Telling the user what was decided."""
 
-import difflib
 import logging
-import numbers
 import sys
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from pybiomark._core.errors import InputError, PybiomarkWarning
+from pybiomark._core.errors import PybiomarkWarning
 
 
 class _ToStandardError(logging.Handler):
@@ -23,9 +21,10 @@ logger.setLevel(logger.level or logging.INFO)
 logger.propagate = False
 
 
-def say(text: str) -> None:
-    """State a decision or a fact on standard error."""
-    logger.info("%s", text)
+def say(*texts: str) -> None:
+    """State decisions or facts on standard error."""
+    for text in texts:
+        logger.info("%s", text)
 
 
 def warn(text: str) -> None:
@@ -43,25 +42,3 @@ def listed(names: Iterable[Any], limit: int = 8) -> str:
 def counted(number: int, noun: str) -> str:
     """A number with its noun: "1 gene", "12,600 genes"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
-
-
-def one_of(name: Any, choices: Iterable[Any], what: str) -> Any:
-    """The choice called `name`, in any letter case; otherwise an error that lists the choices."""
-    known = list(choices)
-    if name in known:
-        return name
-    alike = [c for c in known if str(c).strip().casefold() == str(name).strip().casefold()]
-    if len(alike) == 1:
-        return alike[0]
-    close = difflib.get_close_matches(str(name), [str(choice) for choice in known], n=1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
-    remedy = f"Choose from: {listed(known, 30)}." if known else "There are none to choose from."
-    raise InputError(f"There is no {what} {name!r}.{hint} {remedy}")
-
-
-def whole_number(value: Any, name: str, minimum: int = 1) -> int:
-    """`value` as an int. Floats such as 10.0 pass, because that is how R sends numbers."""
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if not is_number or not float(value).is_integer() or value < minimum:
-        raise InputError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
-    return int(value)

@@ -15,7 +15,7 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 from pybiomark._r.wire import EXACT_IN_DOUBLE
 from pybiomark.io.r_columns import free_name
 from pybiomark.io.r_parts import from_parts

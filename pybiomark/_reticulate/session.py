@@ -11,7 +11,8 @@ from anndata import AnnData
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError, PybiomarkError, PybiomarkWarning
-from pybiomark._core.messages import logger, one_of, whole_number
+from pybiomark._core.messages import logger
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._r import hosted
 from pybiomark._r.wire import Node, Untouched, decode, encode
 from pybiomark._reticulate.arguments import Arguments
@@ -82,14 +83,14 @@ def _run(function: Callable[..., Any], unnamed: list[Any], named: dict[str, Any]
 
 def figure(result: Result, which: int) -> dict[str, Any]:
     """The report's figure number `which`, as the bytes of a PNG file."""
-    from pybiomark.pl.raster import take_png
+    from pybiomark.pl.style import rendered
 
     plots = [part for group in result.sections() for part in group.parts if isinstance(part, Plot)]
     if whole_number(which, "which") > len(plots):
         choices = "".join(f"\n{at}: {plot.caption}" for at, plot in enumerate(plots, start=1))
         raise InputError(f"There is no figure {which}. This result has {len(plots)}.{choices}")
     plot = plots[which - 1]
-    return {"png": Untouched(bytearray(take_png(plot.draw()))), "caption": plot.caption}
+    return {"png": Untouched(bytearray(rendered(plot.draw, "png"))), "caption": plot.caption}
 
 
 def save_results(result: Result, folder: str) -> None:

@@ -11,7 +11,7 @@ from scipy.special import entr, ndtri
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.trees import Trees
 

@@ -10,8 +10,9 @@ import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, listed, one_of, whole_number
+from pybiomark._core.messages import counted, listed
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import one_of, whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.centroids import class_contrasts, pooled_deviation, share_out
 from pybiomark.classification.locked.linear import Linear

@@ -12,8 +12,8 @@ from scipy.special import xlogy
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of, whole_number
 from pybiomark._core.moments import column_blocks
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds, worker_count
 from pybiomark.classification.locked.trees import Trees
 

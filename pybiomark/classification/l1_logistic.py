@@ -4,7 +4,7 @@ import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
 from pybiomark.classification.logistic_path import (

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.errors import InputError
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import share
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
 
@@ -24,12 +24,6 @@ def residual_weights(y: Ints) -> Floats:
     return (weights / np.maximum(weights @ (counts - 1), weights.min()))[y]
 
 
-def checked_shrinkage(shrinkage: float) -> float:
-    if not 0 < shrinkage <= 1:
-        raise InputError(f"shrinkage must be above 0 and at most 1, not {shrinkage}.")
-    return shrinkage
-
-
 class ShrunkenLDA(Classifier):
     """Linear discriminant analysis with equal priors, its covariance pulled towards the diagonal.
 
@@ -44,7 +38,7 @@ class ShrunkenLDA(Classifier):
         self.shrinkage = shrinkage
 
     def _learn(self, x: Floats, y: Ints) -> Linear:
-        shrinkage = checked_shrinkage(self.shrinkage)
+        shrinkage = share(self.shrinkage, "shrinkage")
         bounds = outlier_bounds(ClassMoments.of(x, y))
         x = x.clip(*bounds)
         moments = ClassMoments.of(x, y)

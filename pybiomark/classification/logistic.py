@@ -4,8 +4,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.errors import InputError
 from pybiomark._core.moments import centre_and_spread
+from pybiomark._core.options import positive
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
 
@@ -30,13 +30,11 @@ class Logistic(Classifier):
         self.balanced = balanced
 
     def _learn(self, x: Floats, y: Ints) -> Linear:
-        if not 0 < self.C < np.inf:
-            raise InputError(f"C must be a positive number, not {self.C!r}.")
         centre, spread = centre_and_spread(x)
         z = x - centre
         z /= spread
         solver = LogisticRegression(
-            **penalty_setting(self.C),
+            **penalty_setting(positive(self.C, "C")),
             class_weight="balanced" if self.balanced else None,
             solver="newton-cg",
             tol=1e-7,

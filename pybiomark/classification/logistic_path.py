@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from pybiomark._core.arrays import Bools, Floats, Ints
-from pybiomark._core.errors import InputError
 from pybiomark._core.moments import centre_and_spread, column_blocks
+from pybiomark._core.options import share
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,7 @@ class WarmFit:
     def __init__(
         self, genes: Floats, y: Ints, weights: Floats, l1_ratio: float, tolerance: float
     ) -> None:
-        if not 0 < l1_ratio <= 1:
-            raise InputError(f"l1_ratio must be above 0 and at most 1, not {l1_ratio!r}.")
+        l1_ratio = share(l1_ratio, "l1_ratio")
         self.genes, self.weights = genes, weights / weights.sum()
         self.l1_ratio, self.tolerance, is_binary = l1_ratio, tolerance, y.max() == 1
         self.targets = (y == np.arange(int(is_binary), y.max() + 1)[:, None]).astype(np.float64)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.neighbours import Neighbours
 

@@ -1,8 +1,6 @@
 """Support vector machines, fitted by LIBSVM through scikit-learn."""
 
-import numbers
 from abc import abstractmethod
-from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -10,9 +8,8 @@ from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 from sklearn.svm import SVC
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
 from pybiomark._core.moments import centre_and_spread
+from pybiomark._core.options import one_of, positive
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.svm import SupportVectors, rescaled
 from pybiomark.resampling.folds import make_folds
@@ -36,13 +33,6 @@ def gene_scaling(x: Floats, scaling: str | None) -> tuple[Floats, Floats]:
 def class_weights(counts: Ints, balanced: bool) -> Floats:
     """The weight of a sample of each class, from the classes' sizes."""
     return counts.mean() / counts if balanced else np.ones(len(counts))
-
-
-def positive(value: Any, name: str) -> float:
-    """`value`, if it is a finite number above zero."""
-    if not isinstance(value, numbers.Real) or not 0 < float(value) < np.inf:
-        raise InputError(f"{name} must be a number above zero, not {value!r}.")
-    return float(value)
 
 
 def _pair_coefficients(svc: SVC) -> Floats:

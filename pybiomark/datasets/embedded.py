@@ -7,7 +7,7 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.history import remember
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 
 _DATA = files("pybiomark.datasets") / "data"
 

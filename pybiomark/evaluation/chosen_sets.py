@@ -8,8 +8,9 @@ from scipy.stats import hypergeom
 
 from pybiomark._core.arrays import Bools, Floats
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import listed, whole_number
+from pybiomark._core.messages import listed
 from pybiomark._core.multiple_testing import benjamini_hochberg
+from pybiomark._core.options import whole_number
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.evaluation.stability import selection_frequency
 from pybiomark.pathways.membership import Membership

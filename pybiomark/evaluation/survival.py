@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, ndtri
+from scipy.special import chdtrc
 from statsmodels.duration.survfunc import SurvfuncRight, survdiff
 from statsmodels.stats.multitest import multipletests
 
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import counted, listed
+from pybiomark.resampling.metrics import Z95
 
-_Z_95 = ndtri(0.975)
 _EVENT_WORDS = {
     **dict.fromkeys(["true", "yes", "dead", "deceased", "died", "event", "1:deceased"], "1"),
     **dict.fromkeys(["false", "no", "alive", "living", "censored", "0:living"], "0"),
@@ -161,8 +161,8 @@ def _curve(samples: pd.DataFrame) -> pd.DataFrame:
             "events": leaving["sum"],
             "censored": leaving["size"] - leaving["sum"],
             "survival": survival,
-            "low": survival * np.exp(-_Z_95 * relative_error),
-            "high": np.minimum(1, survival * np.exp(_Z_95 * relative_error)),
+            "low": survival * np.exp(-Z95 * relative_error),
+            "high": np.minimum(1, survival * np.exp(Z95 * relative_error)),
         }
     ).reset_index()
 

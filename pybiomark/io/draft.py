@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -46,12 +48,18 @@ class Draft:
         return len(self.var)
 
 
+@contextmanager
+def repeated_names_allowed() -> Iterator[None]:
+    """Without anndata's warning about repeated names: `read` speaks of those itself."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(Variable|Observation) names are not unique")
+        yield
+
+
 def as_anndata(data: Draft | AnnData) -> AnnData:
-    """An AnnData, without its warning about repeated names: `read` speaks of those itself."""
     from anndata import AnnData
 
     if not isinstance(data, Draft):
         return data
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(Variable|Observation) names are not unique")
+    with repeated_names_allowed():
         return AnnData(data.X, obs=data.obs, var=data.var, uns=data.uns)

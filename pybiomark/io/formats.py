@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 from pybiomark.io.draft import Draft
 from pybiomark.io.grid import read_grid
 from pybiomark.io.orientation import oriented

@@ -14,6 +14,7 @@ from pandas.api import types
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note
+from pybiomark.io.draft import repeated_names_allowed
 
 # HDF5 reads a slash in a name as a folder. The division slash looks the same.
 _STORED_SLASH = "\N{DIVISION SLASH}"
@@ -24,8 +25,7 @@ _PLAIN_KINDS = ("string", "integer", "floating", "boolean", "empty")
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Without anndata's remarks on old files and repeated names, which need no action here."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(Variable|Observation) names are not unique")
+    with repeated_names_allowed(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Moving element from")
         warnings.filterwarnings("ignore", category=anndata.OldFormatWarning)
         yield

@@ -1,6 +1,5 @@
 """Deciding whether a table's genes are its rows or its columns."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,9 +12,9 @@ from pybiomark._core.messages import counted, listed
 from pybiomark.io.draft import Draft
 from pybiomark.io.grid import Grid
 from pybiomark.io.layout import ID_HEADING
+from pybiomark.io.rows import NUMERAL
 from pybiomark.io.sample_sheet import SampleSheet
 
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?|NA", re.IGNORECASE)
 _LABEL_HEADINGS = {"class", "label", "target", "diagnosis", "condition", "subtype", "group"}
 # Sums under a spreadsheet, and the tallies that HTSeq and STAR write beside their counts.
 _TALLIES = (
@@ -63,7 +62,7 @@ def _evidence(
 
 def _refuse_numbers_as_header(grid: Grid) -> None:
     names = grid.columns.index[:100]
-    if not all(map(_NUMBER.fullmatch, names)):
+    if not all(name == "NA" or NUMERAL.fullmatch(name) for name in names):
         return
     corner = grid.rows.index.name
     are_ids = all(map(str.isdigit, names)) and names.is_unique

@@ -5,7 +5,6 @@ AnnData has is kept in `metadata$anndata`. `experiment.R` and `building.R` are t
 """
 
 import json
-import warnings
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,9 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from pybiomark._core.messages import listed, one_of, warn
+from pybiomark._core.messages import listed, warn
+from pybiomark._core.options import one_of
+from pybiomark.io.draft import repeated_names_allowed
 from pybiomark.io.r_columns import (
     Hint,
     free_name,
@@ -115,8 +116,7 @@ def from_parts(parts: Parts, assay: str | None = None) -> AnnData:
         hint = layout.get(axis, {})
         index = pd.Index(list(map(str, parts[names])), dtype=str, name=hint.get("index"))
         slots[axis], slots[f"{axis}m"] = _tables(dict(parts[annotation]), hint, index)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* names are not unique")
+    with repeated_names_allowed():
         adata = AnnData(layers.pop(main, None), layers=layers, uns=uns, **slots)
         _restore_beyond_experiment(adata, own)
     return adata

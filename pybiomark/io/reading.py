@@ -13,6 +13,7 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
 from pybiomark._core.history import note
 from pybiomark._core.messages import counted, listed
+from pybiomark._core.options import as_list
 from pybiomark.io.checks import refuse_unusable, report_flaws, settle_scale
 from pybiomark.io.draft import Draft, as_anndata
 from pybiomark.io.formats import TableOptions, read_file
@@ -65,7 +66,7 @@ def read(
         all that was said in `uns["pybiomark"]`.
     """
     options = TableOptions.checked(
-        genes_in, None if genes is None else _as_list(genes), decimal, worksheet
+        genes_in, None if genes is None else as_list(genes), decimal, worksheet
     )
     return as_anndata(_read(path, samples, options, scale, annotation, cdf, to_log))
 
@@ -91,11 +92,11 @@ def _read(
     cdf: PathLike | None = None,
     to_log: bool = False,
 ) -> Draft | AnnData:
-    paths = _as_list(path)
+    paths = as_list(path)
     if not paths:
         raise InputError("No file was named. Give at least one.")
     scale = None if scale is None else checked_scale(scale)
-    sheets = [] if samples is None else [SampleSheet.of(given) for given in _as_list(samples)]
+    sheets = [SampleSheet.of(given) for given in as_list(samples)]
     is_cel = _are_cel_files(paths)
     if len(sheets) not in (0, 1, 1 if is_cel else len(paths)):
         raise InputError("Give one sample sheet for all the files, or one for each.")
@@ -118,11 +119,6 @@ def _read(
     if options.genes is None or scale is not None:
         settle_scale(adata, scale)
     return adata
-
-
-def _as_list(given: Any) -> list[Any]:
-    is_many = hasattr(given, "__iter__") and not hasattr(given, "columns")
-    return list(given) if is_many and not isinstance(given, str) else [given]
 
 
 def _are_cel_files(paths: list[Any]) -> bool:

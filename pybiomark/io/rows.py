@@ -20,7 +20,7 @@ QUOTED_SEPARATOR = "\x1f"
 
 _PREVIEW_LINES = 200
 _PREVIEW_CHARACTERS = 200_000
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", re.IGNORECASE)
+NUMERAL = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _could_be_header(table: list[list[str]], row: int) -> bool:
     recurs = (
         a and a == b for below in table[row + 1 :] for a, b in zip(cells, below, strict=False)
     )
-    return not any(map(_NUMBER.fullmatch, cells)) and not any(recurs)
+    return not any(map(NUMERAL.fullmatch, cells)) and not any(recurs)
 
 
 def _header_position(table: list[list[str]], numbers: list[int]) -> tuple[int, bool]:

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_scalar
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
 from pybiomark._core.history import note
+from pybiomark._core.identifiers import text_of
 from pybiomark._core.messages import counted, listed
 from pybiomark.io.matching import positions_in
 from pybiomark.io.rows import opened_table, tidy
@@ -143,8 +145,7 @@ class SampleSheet:
 
 
 def _texts(values: pd.Index | pd.Series) -> list[str]:
-    whole = (int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
-    return ["" if v is None or v is pd.NA or v != v else tidy(str(v)) for v in whole]
+    return [tidy(text_of(value) if is_scalar(value) else str(value)) for value in values]
 
 
 def _possible_ids(texts: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -14,7 +14,8 @@ from xml.etree.ElementTree import ParseError
 import openpyxl
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import listed, one_of, say
+from pybiomark._core.messages import listed, say
+from pybiomark._core.options import one_of
 
 
 def _text(cell: Any) -> str:

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pybiomark._core.arrays import dense
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike, atomic_folder, inert, inert_table
 from pybiomark._core.messages import say
@@ -34,8 +35,7 @@ def _write_matrix(adata: AnnData, path: Path, separator: str) -> None:
         )
         names = csv.writer(stream, delimiter=separator, lineterminator=separator)
         for start in range(0, adata.n_vars, step):
-            block = x[:, start : start + step]
-            block = np.asarray(block.toarray() if hasattr(block, "toarray") else block)
+            block = dense(x[:, start : start + step])
             for name, row in zip(
                 adata.var_names[start:], _spelled(block.T, separator), strict=False
             ):

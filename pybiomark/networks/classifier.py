@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.moments import centre_and_spread
+from pybiomark._core.options import share
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.classification.base import Classifier
 from pybiomark.networks.locked import LockedNetwork
@@ -79,8 +80,7 @@ class BayesianNetwork(Classifier):
         return self.model_.expected_genes(validate_data(self, X, dtype=np.float64, reset=False))
 
     def _learn(self, x: Floats, y: Ints) -> LockedNetwork:
-        if not 0 <= self.added_variance <= 1:
-            raise InputError(f"added_variance must be from 0 to 1, not {self.added_variance}.")
+        share(self.added_variance, "added_variance", allow_zero=True)
         centre, spread = centre_and_spread(x)
         z = (x - centre) / spread
         structure = learn_structure(

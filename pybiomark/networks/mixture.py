@@ -8,7 +8,7 @@ from scipy import sparse, special
 
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 
 STATES = ("null", "down", "up")
 MODELS = ("partial", "concordant", "discordant")

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.messages import whole_number
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import whole_number
 from pybiomark.networks.classifier import BayesianNetwork
 from pybiomark.networks.cohort_quality import ordered_cohorts
 from pybiomark.networks.structure import forms_to_try

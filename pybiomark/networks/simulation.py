@@ -11,7 +11,7 @@ from scipy.sparse import csgraph, csr_array
 from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import remember
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark._core.parallel import spawn_seeds
 
 _BASAL_RATE = 0.05

@@ -6,7 +6,7 @@ import numpy as np
 
 from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.options import one_of, whole_number
 
 FORMS: dict[str, int | None] = {"naive_bayes": 0, "one_parent": 1, "unlimited": None}
 """The paper's three forms of network, simplest first, and their `max_parents`."""

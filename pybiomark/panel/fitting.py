@@ -13,12 +13,11 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.messages import listed
 from pybiomark.classification.base import Classifier
 from pybiomark.panel.guard import Guard
-from pybiomark.panel.methods import with_settings
 from pybiomark.panel.model import Model, within_sample
 from pybiomark.panel.preparation import Preparation, Prepared
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.samples import Samples
-from pybiomark.selection.base import Selector
+from pybiomark.selection.base import Selector, with_settings
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,13 @@
 """A selector with its classifier, from the names or estimators that a user gives."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sklearn.base import clone
-
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import as_list, one_of
 from pybiomark.classification.base import Classifier
 from pybiomark.panel.names import CLASSIFIERS, SELECTORS, load, look_up
-from pybiomark.selection.base import Selector
+from pybiomark.selection.base import Selector, with_settings
 from pybiomark.selection.foreign import ForeignSelector
 
 DEFAULT_SELECTOR = "forward"
@@ -33,12 +30,6 @@ class Method:
     def needs_ratios(self) -> bool:
         """Whether it was set to compare genes within a sample."""
         return bool(getattr(self.selector, "ratios", False))
-
-
-def with_settings(estimator: Any, **settings: Any) -> Any:
-    """A clone that has those of `settings` that it knows."""
-    known = estimator.get_params(deep=False)
-    return clone(estimator).set_params(**{k: v for k, v in settings.items() if k in known})
 
 
 def _by_name(estimator: Any, random_state: int | None) -> Any:
@@ -90,9 +81,8 @@ def methods_of(
     selectors: Any, classifier: str | Classifier | None, random_state: int | None
 ) -> list[Method]:
     """As `method_of` for one selector or a list. Names that repeat are numbered."""
-    is_list = isinstance(selectors, Sequence) and not isinstance(selectors, str)
     methods: dict[str, Method] = {}
-    for number, selector in enumerate((selectors or [None]) if is_list else [selectors], start=1):
+    for number, selector in enumerate(as_list(selectors) or [None], start=1):
         method = method_of(selector, classifier, random_state)
         name = f"{method.name}_{number}" if method.name in methods else method.name
         methods[name] = Method(name, method.selector, method.classifier)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pydantic import BeforeValidator
 
 from pybiomark._core.locked import require
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 
 
 class SelectorEntry(NamedTuple):

@@ -1,17 +1,17 @@
 """Samples to be called, in whatever container they come."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.arrays import Floats, Ints, dense
 from pybiomark._core.columns import Columns, matrix_of
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, listed, one_of, say
-from pybiomark.panel.preparation import peak_of
+from pybiomark._core.messages import counted, listed, say
+from pybiomark._core.options import one_of
 from pybiomark.transforms.probes import site_names
 
 _WHOLE_PROFILE = 1000
@@ -89,12 +89,10 @@ class NewSamples:
             f"needs: {listed(absent, 20)}. {remedy}"
         )
 
-    def peaks(self) -> Floats:
-        """The top of each sample's values; NaN unless it has many genes, all numbers."""
-        if len(self.genes) < _WHOLE_PROFILE or self.matrix.dtype.kind not in "fiu":
-            return np.full(len(self.obs), np.nan)
-        rows = (self.matrix[row : row + 1] for row in range(len(self.obs)))
-        return np.array([peak_of(r.toarray() if hasattr(r, "toarray") else r) for r in rows])
+    def profiles(self) -> Iterator[Floats]:
+        """Each sample's values, if it has many genes and all are numbers."""
+        if len(self.genes) >= _WHOLE_PROFILE and self.matrix.dtype.kind in "fiu":
+            yield from (dense(self.matrix[row : row + 1]) for row in range(len(self.obs)))
 
     def batches(self, column: str | None) -> Ints:
         """A code for each sample's batch: one batch, unless `column` tells them apart."""

@@ -108,7 +108,7 @@ class Panel(Locked):
         prepared = self.preparation.apply(x, self.required_genes, batches)
         prepared = prepared.of(prepared.genes.get_indexer(self.genes))
         if scale is None and not self.model.ratios:
-            prepared.is_off_scale[self.preparation.misfits(samples.peaks())] = True
+            prepared.is_off_scale[self.preparation.misfits(samples.profiles())] = True
         decision = self.model.decide(prepared, impute=impute)
         is_called = decision.calls != NO_CALL
         _report_imputed(prepared.gaps & is_called[:, None], prepared.genes, samples.names)

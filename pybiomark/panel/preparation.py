@@ -1,6 +1,6 @@
 """The learned steps of a panel, applied to samples that it has not seen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
@@ -102,15 +102,21 @@ class Preparation(Locked):
             given = _aligned(given, given_names, names)
         return Prepared(pd.Index(names), x, _aligned(gaps, gap_names, names), given, is_off_scale)
 
-    def misfits(self, peaks: Floats) -> Bools:
+    def misfits(self, profiles: Iterable[Floats]) -> list[int]:
         """Which whole profiles, by their `peak_of`, have had a logarithm too many or too few.
 
         A few genes alone cannot always show that.
         """
         peak = np.nan if self.peak is None else self.peak
-        if self.scale == "log":
-            return (peaks >= _LEAST_UNLOGGED) & (peak <= _LARGEST_LOG)
-        return (peaks <= _LARGEST_LOG) & (peak >= _LEAST_UNLOGGED)
+        if self.scale == "log" and peak <= _LARGEST_LOG:
+            return [
+                row
+                for row, x in enumerate(profiles)
+                if (x >= _LEAST_UNLOGGED).any() and peak_of(x) >= _LEAST_UNLOGGED
+            ]
+        if self.scale != "log" and peak >= _LEAST_UNLOGGED:
+            return [row for row, x in enumerate(profiles) if peak_of(x) <= _LARGEST_LOG]
+        return []
 
     def _impossible(self, x: Floats) -> Bools:
         low, high = _RANGES.get(self.scale, (-np.inf, np.inf))

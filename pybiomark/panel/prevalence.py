@@ -6,7 +6,8 @@ import numpy as np
 
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import listed, one_of
+from pybiomark._core.messages import listed
+from pybiomark._core.options import one_of
 
 
 def shares_of(prevalence: Mapping[str, float], classes: Sequence[str]) -> Floats:

@@ -9,8 +9,9 @@ import pandas as pd
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts, one_a_row
-from pybiomark._core.messages import counted, listed, one_of, say, whole_number
+from pybiomark._core.messages import counted, listed, say
 from pybiomark._core.multiple_testing import benjamini_hochberg
+from pybiomark._core.options import as_list, one_of, whole_number
 from pybiomark.pathways.hypergeometric import ease, tails
 from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.pathways.membership import Membership
@@ -141,7 +142,7 @@ def enrichment_sweep(
         longest = max(1, min(len(positions), _LONGEST_SWEEP, len(universe) // 2))
         tops = np.geomspace(min(5, longest), longest, _SWEEP_POINTS).round().astype(np.int64)
     else:
-        tops = np.array([whole_number(size, "sizes") for size in np.ravel(np.array(sizes, object))])
+        tops = np.array([whole_number(size, "sizes") for size in as_list(sizes)])
     tops = np.unique(np.minimum(tops, len(positions)))
     rows, ranks = sets.matrix[:, positions[: tops[-1]]].nonzero()
     gained = np.zeros((len(sets.sets), len(tops)), dtype=np.int64)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts, one_a_row
-from pybiomark._core.messages import listed, one_of
+from pybiomark._core.messages import listed
+from pybiomark._core.options import one_of
 
 GeneSets = Mapping[str, Any]
 """Identifiers by set name, as `pybiomark.io.read_gmt` gives them."""
@@ -72,3 +73,13 @@ def map_identifiers(
             f"from {listed(partners, 4)}. Put the sets' kind of identifier in its first column."
         )
     return mapped
+
+
+def translated(gene_sets: GeneSets, mapping: pd.DataFrame | None) -> GeneSets:
+    """The sets in the data's identifiers, if there is a table to translate them by."""
+    return gene_sets if mapping is None else map_identifiers(gene_sets, mapping)
+
+
+def gene_column(var: pd.DataFrame, name: str | None) -> pd.Series | None:
+    """The column of identifiers that the user named, if any."""
+    return None if name is None else var[one_of(name, var.columns, "gene column")]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 from pybiomark.pl import style
 from pybiomark.pl.gene_sets import evidence, signed_bars
 

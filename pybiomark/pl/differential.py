@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 from pybiomark.pl import style
 
 _PLACES = (((-4, 0), "right", "center"), ((4, 0), "left", "center"), ((0, 3), "center", "bottom"))

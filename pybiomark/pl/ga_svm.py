@@ -1,13 +1,11 @@
 """GA/SVM runs and the sets that they chose. Each plot draws on `ax`, or on a new figure."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 from pybiomark.pl import style
 
 _PROGRESS_LABELS = {
@@ -48,8 +46,7 @@ def ga_batches(genes: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     x, y = points[_N_NAMED:].to_numpy().T
     ax.scatter(x, y, s=14, color=style.GREY, alpha=0.4, linewidths=0)
     for index, (gene, first, second) in enumerate(points[:_N_NAMED].itertuples()):
-        look: dict[str, Any] = {"color": style.colour(index), "marker": style.marker(index)}
-        ax.scatter(first, second, label=style.plain(gene), **look)
+        ax.scatter(first, second, **style.look(index, label=style.plain(gene)))
     limits = np.array([-0.04, 1.06]) * points.to_numpy().max()
     ax.set(xlabel="Runs of the first batch", ylabel="Runs of the second batch")
     ax.set(xlim=limits, ylim=limits)
@@ -66,12 +63,7 @@ def ga_aggregation(aggregation: pd.DataFrame, *, ax: Axes | None = None) -> Axes
     ax.vlines(sizes, *quartiles, color=style.colour(0), alpha=0.35, linewidth=3)
     lines = (("single", "Single runs"), ("aggregated", "Commonest genes"))
     for index, (column, label) in enumerate(lines):
-        look: dict[str, Any] = {
-            "color": style.colour(index),
-            "marker": style.marker(index),
-            "markersize": 4,
-        }
-        ax.plot(sizes, aggregation[column], label=label, **look)
+        ax.plot(sizes, aggregation[column], **style.look(index, label=label, markersize=4))
     ax.set(xlabel="Genes", ylabel="Held-out balanced accuracy")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))

@@ -1,7 +1,5 @@
 """Plots of gene-set enrichment."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -63,11 +61,7 @@ def enrichment_sweep(
     for index, name in enumerate(by_set["p"].min().nsmallest(n_sets).index):
         rows = by_set.get_group(name)
         height = -np.log10(np.maximum(rows["p"], 1e-300)) * np.where(rows["fold"] < 1, -1, 1)
-        look: dict[str, Any] = {
-            "color": style.colour(index),
-            "marker": style.marker(index),
-            "markersize": 4,
-        }
+        look = style.look(index, markersize=4)
         label = style.plain(name, SET_NAME_WIDTH)
         ax.plot(rows["top"], height, markerfacecolor="white", linewidth=1, label=label, **look)
         passes = rows["p_adjusted"] < alpha

@@ -31,8 +31,7 @@ def elimination(
         ax.fill_between(
             gone, rows["lowest"], rows["highest"], color=colour, alpha=0.12, linewidth=0
         )
-        look: dict[str, Any] = {"color": colour, "marker": style.marker(index), "markersize": 3.5}
-        ax.plot(gone, rows["error"], label=label, clip_on=False, **look)
+        ax.plot(gone, rows["error"], clip_on=False, **style.look(index, label=label, ms=3.5))
     if max_error is not None:
         ax.axhline(
             max_error, color=style.GREY, linestyle="--", linewidth=1, label="Acceptable error"
@@ -54,11 +53,7 @@ def measure_errors(errors: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     by_model = errors.groupby("model", sort=False, observed=True)
     for index, (model, rows) in enumerate(by_model):
         places = measures.get_indexer(rows["measure"]) + 0.2 * (index - (len(by_model) - 1) / 2)
-        look: dict[str, Any] = {
-            "color": style.colour(index),
-            "fmt": style.marker(index),
-            "clip_on": False,
-        }
+        look = style.look(index, linestyle="none", clip_on=False)
         ax.errorbar(places, rows["total"], rows["total_se"], label=model, **look)
     slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len("".join(measures)) > 40 else {}
     ax.set_xticks(np.arange(len(measures)), measures, **slant)

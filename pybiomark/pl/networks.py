@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 from pybiomark.pl import style
 from pybiomark.pl.graph_layout import node_positions
 

@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -31,6 +31,11 @@ def colour(index: int) -> str:
 
 def marker(index: int) -> str:
     return MARKERS[index % len(MARKERS)]
+
+
+def look(index: int, **more: Any) -> dict[str, Any]:
+    """The colour and marker of a series, with any other properties."""
+    return {"color": colour(index), "marker": marker(index), **more}
 
 
 def plain(name: Any, width: int = 28) -> str:
@@ -68,15 +73,16 @@ def legend(ax: Axes, title: str | None = None) -> None:
     ax.legend(title=title, frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def take_svg(draw: Callable[[], Axes]) -> bytes:
-    """What `draw` plots, as SVG. No window opens, so this works on any thread."""
+def rendered(draw: Callable[[], Axes], kind: Literal["svg", "png"]) -> bytes:
+    """What `draw` plots, as a file. No window opens, so this works on any thread."""
     token, buffer = _is_off_screen.set(True), io.BytesIO()
     try:
         with _drawing, mpl.rc_context(_SVG), warnings.catch_warnings():
-            # The viewer's fonts draw the text, so glyphs that matplotlib's lack do not matter.
-            warnings.filterwarnings("ignore", "Glyph .* missing")
+            if kind == "svg":
+                # The viewer's fonts draw the text, so glyphs that matplotlib's lack do not matter.
+                warnings.filterwarnings("ignore", "Glyph .* missing")
             drawn = cast(Figure, draw().get_figure(root=True))
-            drawn.savefig(buffer, format="svg", dpi=150, metadata={"Date": None})
+            drawn.savefig(buffer, format=kind, dpi=150, metadata={"Date": None})
     finally:
         _is_off_screen.reset(token)
     return buffer.getvalue()

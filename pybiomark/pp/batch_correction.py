@@ -7,12 +7,12 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.arrays import Bools, Floats
+from pybiomark._core.design import indicators
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import notes_of, remember
 from pybiomark._core.labels import categories_of
 from pybiomark._core.messages import counted, listed, warn
 from pybiomark._r import combat as sva
-from pybiomark._r.limma import indicators
 from pybiomark.evaluation.confounding import check_confounding
 from pybiomark.pp.design import Term, adjusting_columns, category_named, terms_of
 from pybiomark.pp.values import derived, logged, m_values, refuse_raw, values_of

@@ -9,8 +9,9 @@ from anndata import AnnData
 from pybiomark._core.columns import Columns
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import split_cells
-from pybiomark._core.messages import counted, listed, one_of
+from pybiomark._core.messages import counted, listed
 from pybiomark._core.moments import known_means
+from pybiomark._core.options import one_of
 from pybiomark.pp.values import derived, refuse_raw, values_of
 
 METHODS = ("mean", "brightest")

@@ -9,10 +9,11 @@ import pandas as pd
 from pandas.api import types
 
 from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.design import independent_columns, indicators
 from pybiomark._core.errors import InputError
 from pybiomark._core.labels import categories_of, column_of
-from pybiomark._core.messages import listed, one_of, say
-from pybiomark._r.limma import independent_columns, indicators
+from pybiomark._core.messages import listed, say
+from pybiomark._core.options import as_list, one_of
 
 _MOST_NUMBERED_LEVELS = 10
 
@@ -36,8 +37,7 @@ class Term:
         """A column as categories, whatever its type."""
         notes: list[str] = []
         names, codes = categories_of(obs, name, notes)
-        for text in notes:
-            say(text)
+        say(*notes)
         column = column_of(obs, name)
         _refuse_gaps(column, codes < 0)
         levels = pd.Categorical.from_codes(codes, names)
@@ -79,8 +79,7 @@ def category_named(value: object, names: list[str], what: str) -> str:
 
 def terms_of(obs: pd.DataFrame, names: str | Sequence[str] | None) -> list[Term]:
     """The terms for one column name or several."""
-    wanted = [names] if isinstance(names, str) else [] if names is None else names
-    return [Term.of(obs, name) for name in dict.fromkeys(wanted)]
+    return [Term.of(obs, name) for name in dict.fromkeys(as_list(names))]
 
 
 def adjusting_columns(groups: Floats, about: str, terms: Sequence[Term]) -> Floats:

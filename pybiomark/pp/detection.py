@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
+from pybiomark._core import options
+from pybiomark._core.arrays import dense
 from pybiomark._core.columns import matrix_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note, record_step
@@ -13,8 +15,7 @@ from pybiomark._core.messages import counted, listed
 
 def _scores(adata: AnnData, scores: str | pd.DataFrame | AnnData) -> np.ndarray:
     if isinstance(scores, str):
-        matrix = matrix_of(adata, scores)
-        return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
+        return dense(matrix_of(adata, scores))
     table = scores.to_df() if isinstance(scores, AnnData) else scores
     if not adata.obs_names.isin(table.index).any():
         table = table.T
@@ -53,8 +54,7 @@ def filter_detected(
     Returns:
         New data.
     """
-    if not 0 < share <= 1:
-        raise InputError(f"share must be above 0 and at most 1, not {share!r}.")
+    share = options.share(share, "share")
     if threshold is None:
         threshold = 0 if scores is None else 0.01 if p_values else 0.99
     if scores is None:

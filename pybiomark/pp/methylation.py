@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from pybiomark._core.arrays import Floats
+from pybiomark._core.arrays import Floats, dense
 from pybiomark._core.columns import Columns, matrix_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
@@ -26,8 +26,7 @@ def _betas(adata: AnnData, layer: str | None) -> Floats:
     """The values in their own type, since a copy of a whole cohort's betas is large."""
     if not isinstance(adata, AnnData) or not adata.n_obs or not adata.n_vars:
         raise InputError("Expected an AnnData with samples and probes, as from pybiomark.read.")
-    matrix = matrix_of(adata, layer)
-    x = np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
+    x = dense(matrix_of(adata, layer))
     return x if x.dtype in (np.float32, np.float64) else x.astype(np.float64)
 
 

@@ -4,7 +4,8 @@ import numpy as np
 from anndata import AnnData
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import listed, one_of
+from pybiomark._core.messages import listed
+from pybiomark._core.options import one_of
 from pybiomark._r.limma import normalise_between_arrays
 from pybiomark.pp.values import derived, logged, refuse_raw, values_of
 from pybiomark.transforms.ranks import rank_fractions

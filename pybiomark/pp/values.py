@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from pybiomark._core.arrays import Floats
-from pybiomark._core.columns import count_missing, matrix_of
+from pybiomark._core.arrays import Floats, dense
+from pybiomark._core.columns import count_missing, genes_by_name, matrix_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import note, notes_of, record_step, remember
 from pybiomark._core.messages import say
@@ -22,17 +22,28 @@ _FIRST = {
 }
 
 
-def values_of(adata: AnnData, layer: str | None, scale: str | None) -> tuple[Floats, Scale]:
-    """The values as dense float64, not to be overwritten, and their scale."""
+def _checked(adata: AnnData, layer: str | None, scale: str | None) -> tuple[Any, Scale]:
     if not isinstance(adata, AnnData) or not adata.n_obs or not adata.n_vars:
         raise InputError("Expected an AnnData with samples and genes, as from pybiomark.read.")
     matrix = matrix_of(adata, layer)
     count_missing(matrix, adata)
     notes: list[str] = []
     found = scale_of(adata, matrix, layer, scale, notes)
-    for text in notes:
-        say(text)
-    return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix, float), found
+    say(*notes)
+    return matrix, found
+
+
+def values_of(adata: AnnData, layer: str | None, scale: str | None) -> tuple[Floats, Scale]:
+    """The values as dense float64, not to be overwritten, and their scale."""
+    matrix, found = _checked(adata, layer, scale)
+    return np.asarray(dense(matrix), float), found
+
+
+def samples_of(adata: AnnData, layer: str | None, scale: str | None) -> tuple[Samples, Scale]:
+    """A copy of all samples, with a column for each gene in order of name, and their scale."""
+    matrix, found = _checked(adata, layer, scale)
+    var, columns = genes_by_name(adata.var)
+    return Samples(columns.fetch(matrix, np.arange(adata.n_obs)), var), found
 
 
 def refuse_raw(scale: Scale, work: str) -> None:

@@ -17,9 +17,9 @@ _LIBRARIES = ("pybiomark", "anndata", "numpy", "pandas", "scipy", "scikit-learn"
 
 def image_of(plot: Plot) -> str:
     """A plot as the address of an image, inside which no text can run as a script."""
-    from pybiomark.pl.style import take_svg
+    from pybiomark.pl.style import rendered
 
-    return "data:image/svg+xml;base64," + base64.b64encode(take_svg(plot.draw)).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(rendered(plot.draw, "svg")).decode()
 
 
 def _cell(value: Any) -> str:

@@ -1,13 +1,13 @@
 """Which samples are held out when."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.resampling.samples import SampleSource
 
@@ -46,6 +46,14 @@ def assign_folds(y: Ints, n_folds: int, seed: int, groups: Ints | None = None) -
     return fold_of[group_of]
 
 
+def internal_folds(y: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Fold]:
+    """One pass of stratified folds, which a rare class does not limit: a forest can do without."""
+    fold_of, rows = assign_folds(y, n_folds, seed, groups), np.arange(len(y))
+    if len(np.unique(fold_of)) < 2:
+        raise InputError("All samples are in one group, so none can be held out. Add more groups.")
+    return [Fold(rows[fold_of != fold], rows[fold_of == fold]) for fold in np.unique(fold_of)]
+
+
 def make_folds(
     y: Ints,
     *,
@@ -72,9 +80,9 @@ def make_folds(
         raise InputError("Cross-validation needs at least two independent samples of each class.")
     seeds = spawn_seeds(random_state, whole_number(n_repeats, "n_repeats"))
     return [
-        Fold(rows[fold_of != fold], rows[fold_of == fold], repeat)
-        for repeat, fold_of in enumerate(assign_folds(y, n_folds, seed, groups) for seed in seeds)
-        for fold in np.unique(fold_of)
+        replace(fold, repeat=repeat)
+        for repeat, seed in enumerate(seeds)
+        for fold in internal_folds(y, groups, n_folds, seed)
     ]
 
 

@@ -12,7 +12,7 @@ from scipy.stats import rankdata
 
 from pybiomark._core.arrays import Bools, Floats, Ints
 
-Z95 = 1.959964
+Z95 = 1.959963984540054
 
 
 def wilson(share: float, n: float) -> tuple[float, float]:

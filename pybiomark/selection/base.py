@@ -6,13 +6,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark.classification.base import training_arrays
 
 
@@ -29,6 +29,12 @@ def codes_of(values: ArrayLike | None, name: str, n_samples: int) -> Ints | None
     if array.shape != (n_samples,) or pd.isna(array).any():
         raise InputError(f"{name} must have a value for each of the {n_samples:,} samples.")
     return pd.factorize(array, sort=True)[0]
+
+
+def with_settings(estimator: Any, **settings: Any) -> Any:
+    """A clone that has those of `settings` that it knows."""
+    known = estimator.get_params(deep=False)
+    return clone(estimator).set_params(**{k: v for k, v in settings.items() if k in known})
 
 
 class Selector(SelectorMixin, BaseEstimator, ABC):

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.moments import ClassMoments
-from pybiomark.selection.base import Selector, best_first
+from pybiomark.selection.base import Selector, best_first, with_settings
 from pybiomark.selection.fold_change import prefiltered
 from pybiomark.selection.forest import ForestImportanceSelector
 from pybiomark.selection.ga_svm import GASVMSelector
@@ -95,11 +94,10 @@ class ConsensusSelector(Selector):
                 "selectors must be a list of selectors, such as "
                 f"[InfoGainSelector(), FTestSelector()], not {given!r}."
             )
-        members = [clone(member) for member in given]
-        for member in members:
-            own = member.get_params()
+        members = []
+        for member in given:
             shared = {"random_state": self.random_state, "n_jobs": self.n_jobs}
-            if own.get("n_genes") and self.n_genes:
-                shared["n_genes"] = max(own["n_genes"], self.n_genes)
-            member.set_params(**{name: shared[name] for name in shared.keys() & own})
+            if getattr(member, "n_genes", None) and self.n_genes:
+                shared["n_genes"] = max(member.n_genes, self.n_genes)
+            members.append(with_settings(member, **shared))
         return members

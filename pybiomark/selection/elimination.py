@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of, whole_number
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import one_of, whole_number
 from pybiomark.classification.grower import Grower
 from pybiomark.classification.l1_logistic import N_PENALTIES, for_each_class, tuned_penalties
 from pybiomark.classification.logistic_path import StandardGenes, logistic_path, sample_weights
@@ -111,13 +110,6 @@ class Eliminator:
             for truth, made in (pooled, *folds)
         )
         return error, by_fold
-
-
-def checked_error(max_error: float) -> float:
-    """`max_error`, if it is a share."""
-    if not 0 <= max_error <= 1:
-        raise InputError(f"max_error is a share, from 0 to 1, not {max_error!r}.")
-    return float(max_error)
 
 
 def passing_steps(curves: pd.DataFrame, max_error: float) -> int:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import special
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.errors import InputError
 from pybiomark._core.moments import ClassMoments
 from pybiomark._core.multiple_testing import q_values
+from pybiomark._core.options import share, whole_number
 from pybiomark.selection.base import Selector, best_first
 
 
@@ -48,13 +48,11 @@ class FoldChangeSelector(Selector):
         self.max_q = max_q
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
-        if not 0 < self.max_q <= 1:
-            raise InputError(f"max_q must be above 0 and at most 1, not {self.max_q!r}.")
         moments = ClassMoments.of(x, y)
         self.fold_changes_ = np.ptp(moments.means, axis=0)
         self.p_values_ = _p_values(moments)
         self.q_values_ = q_values(self.p_values_)
-        passes = self.q_values_ <= self.max_q
+        passes = self.q_values_ <= share(self.max_q, "max_q")
         self.n_passed_ = int(passes.sum())
         scores = np.where(passes, self.fold_changes_, -np.nan_to_num(self.p_values_, nan=1.0))
         return scores, best_first(scores, self.fold_changes_, moments.within)
@@ -64,8 +62,10 @@ class FoldChangeSelector(Selector):
         return super().subset(self.n_passed_ if size is None else size)
 
 
-def prefiltered(x: Floats, y: Ints, n_candidates: int | None) -> Ints:
+def prefiltered(x: Floats, y: Ints, n_candidates: int | None, least: int | None = None) -> Ints:
     """The columns, in their own order, that the filter leaves for a slower method to search."""
+    if n_candidates is not None:
+        n_candidates = max(whole_number(n_candidates, "n_candidates"), int(least or 0))
     if n_candidates is None or x.shape[1] <= n_candidates:
         return np.arange(x.shape[1])
     return FoldChangeSelector(n_genes=n_candidates).fit(x, y).get_support(indices=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.classification.grower import Grower, MaxFeatures
 from pybiomark.selection.base import Selector, best_first
@@ -60,7 +60,7 @@ class ForestImportanceSelector(Selector):
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
         kind = one_of(self.importance, ("count", "raw", "scaled"), "importance")
-        pool = candidates(x, y, self.n_candidates, self.n_genes)
+        pool = prefiltered(x, y, self.n_candidates, self.n_genes)
         grower = Grower(
             x[:, pool],
             y,
@@ -79,10 +79,3 @@ class ForestImportanceSelector(Selector):
         scores = np.full(x.shape[1], importance.min() / len(seeds) - 1)
         scores[pool] = importance / len(seeds)
         return scores, pool[best_first(importance, impurity)]
-
-
-def candidates(x: Floats, y: Ints, n_candidates: int | None, n_genes: int | None) -> Ints:
-    """The columns that pass the fold-change filter: never fewer than are to be kept."""
-    if n_candidates is not None:
-        n_candidates = max(whole_number(n_candidates, "n_candidates"), int(n_genes or 0))
-    return prefiltered(x, y, n_candidates)

@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import as_list, whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.classification.grower import Grower, error_rates
-from pybiomark.resampling.folds import Fold
+from pybiomark.resampling.folds import Fold, internal_folds
 from pybiomark.selection.base import Selector, best_first
-from pybiomark.selection.subset_fitness import internal_folds
 
 
 class ForestRFESelector(Selector):
@@ -59,7 +58,7 @@ class ForestRFESelector(Selector):
         return super().subset(self.size_ if size is None else size)
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
-        asked = [whole_number(size, "Each size") for size in np.atleast_1d(self.sizes).tolist()]
+        asked = [whole_number(size, "Each size") for size in as_list(self.sizes)]
         if self.n_genes is not None:
             asked.append(whole_number(self.n_genes, "n_genes"))
         sizes = np.unique(np.minimum([*asked, x.shape[1]], x.shape[1]))

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.messages import whole_number
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import share, whole_number
 from pybiomark._core.parallel import spawn_seeds
-from pybiomark.classification.lda import checked_shrinkage, outlier_bounds, residual_weights
+from pybiomark.classification.lda import outlier_bounds, residual_weights
 from pybiomark.selection.base import Selector, best_first
 
 _VARIANCE_PRIOR = 0.1
@@ -129,7 +129,7 @@ class ForwardSelector(Selector):
         n_draws = min(whole_number(self.n_draws, "n_draws"), affordable)
         rng = np.random.default_rng(spawn_seeds(self.random_state, 1))
         weights = rng.exponential(size=(n_draws, len(y)))
-        model = _Discriminants(x, y, weights, checked_shrinkage(self.shrinkage), _VARIANCE_PRIOR)
+        model = _Discriminants(x, y, weights, share(self.shrinkage, "shrinkage"), _VARIANCE_PRIOR)
         chosen: list[int] = []
         for step in range(min(x.shape[1], int(self.n_genes or _SHORTLIST_PER_CLASS))):
             errors = model.errors()

@@ -1,8 +1,6 @@
 """The GA/SVM wrapper of Scheubert et al. (2011)."""
 
-import numbers
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.options import one_of, positive, share, whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.classification.locked.svm import rescaled
-from pybiomark.classification.svm import gene_scaling, positive
+from pybiomark.classification.svm import gene_scaling
 from pybiomark.selection.base import Selector, best_first
 from pybiomark.selection.fold_change import FoldChangeSelector
 from pybiomark.selection.ga_search import FITNESS_UNIT, Search
@@ -25,12 +23,6 @@ _SIZE_REWARDS: dict[str, Callable[[Ints, int, float], Floats]] = {
     "inverse": lambda size, total, start: 1 / np.maximum(size, 1),
 }
 _PROGRESS = ["fitness", "accuracy", "size", "mean_fitness"]
-
-
-def _share(value: Any, name: str) -> float:
-    if not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
-        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}.")
-    return float(value)
 
 
 class GASVMSelector(Selector):
@@ -133,7 +125,7 @@ class GASVMSelector(Selector):
         if np.size(required) > cap:
             raise InputError(f"max_size is {cap}, too few for the required genes. Raise it.")
         start = min(whole_number(self.start_size, "start_size"), cap, total / 2)
-        weight = _share(self.size_weight, "size_weight")
+        weight = share(self.size_weight, "size_weight", allow_zero=True)
         if weight == 1:
             raise InputError("size_weight must be below 1, or accuracy would play no part.")
         reward = _SIZE_REWARDS[one_of(self.fitness, _SIZE_REWARDS, "fitness formula")]
@@ -151,8 +143,10 @@ class GASVMSelector(Selector):
             rules=Rules(
                 n_generations=whole_number(self.n_generations, "n_generations", 0),
                 start_chance=start / total,
-                crossover_chance=_share(self.crossover_rate, "crossover_rate"),
-                mutation_chance=_share(self.mutation_rate, "mutation_rate") * start / total,
+                crossover_chance=share(self.crossover_rate, "crossover_rate", allow_zero=True),
+                mutation_chance=share(self.mutation_rate, "mutation_rate", allow_zero=True)
+                * start
+                / total,
                 size_scores=np.round(FITNESS_UNIT * perfect).astype(np.int64),
                 required=np.array(required, dtype=np.int64),
                 least_weight=FITNESS_UNIT // 1000,

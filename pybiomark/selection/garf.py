@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of, whole_number
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds, worker_count
 from pybiomark.selection.base import Selector, best_first
-from pybiomark.selection.forest import candidates
+from pybiomark.selection.fold_change import prefiltered
 from pybiomark.selection.subset_fitness import (
     SubsetFitness,
     fitness_folds,
@@ -133,7 +133,7 @@ class GARFSelector(Selector):
         folds = fitness_folds(y, self._cohort, training, self._groups, split_seed)
         # Across cohorts, a fold change may be a batch effect.
         own = slice(None) if training is None else folds[0].train
-        self.pool_ = candidates(x[own], y[own], self.n_candidates, 2 * size)
+        self.pool_ = prefiltered(x[own], y[own], self.n_candidates, 2 * size)
         fitness = SubsetFitness(x[:, self.pool_], y, folds, balanced=self.balanced)
         # A generation of small forests is too short to share, so workers take whole runs.
         is_light = whole_number(self.n_estimators, "n_estimators") <= _SMALL_FOREST

@@ -3,9 +3,10 @@
 import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.design import independent_columns, indicators
 from pybiomark._core.messages import warn
 from pybiomark._core.moments import ClassMoments
-from pybiomark._r.limma import independent_columns, indicators, moderated_test
+from pybiomark._r.limma import moderated_test
 from pybiomark.selection.base import Selector, best_first
 
 _EXTREME_EXPONENT = 100

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.errors import InputError
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import share
 from pybiomark.classification.centroids import pooled_deviation
 from pybiomark.selection.base import Selector
 from pybiomark.selection.class_pairs import DEPTH_IF_UNLIMITED, ClassPairs
@@ -43,8 +43,7 @@ class MRMRSelector(Selector):
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
         floor = len(x) ** -0.5 if self.least_correlation is None else self.least_correlation
-        if not 0 < floor <= 1:
-            raise InputError(f"least_correlation must be above 0 and at most 1, not {floor}.")
+        floor = share(floor, "least_correlation")
         moments = ClassMoments.of(x, y)
         centroids = (moments.means - moments.grand_mean) / pooled_deviation(moments)
         pairs, f = ClassPairs(centroids), moments.f

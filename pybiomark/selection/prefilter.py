@@ -1,10 +1,9 @@
 """Any selector behind the fold-change filter."""
 
 import numpy as np
-from sklearn.base import clone
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark.selection.base import Selector
+from pybiomark.selection.base import Selector, with_settings
 from pybiomark.selection.fold_change import prefiltered
 
 
@@ -30,8 +29,7 @@ class Prefiltered(Selector):
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
         self.candidates_ = prefiltered(x, y, self.n_candidates)
-        inner, shared = clone(self.selector), {"n_genes": self.n_genes, "n_jobs": self.n_jobs}
-        inner.set_params(**{name: shared[name] for name in shared.keys() & inner.get_params()})
+        inner = with_settings(self.selector, n_genes=self.n_genes, n_jobs=self.n_jobs)
         self.selector_ = inner.fit(
             x[:, self.candidates_], y, cohort=self._cohort, groups=self._groups
         )

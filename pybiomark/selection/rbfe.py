@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.options import share
 from pybiomark.resampling.loop import run_folds
 from pybiomark.resampling.samples import Samples
-from pybiomark.selection.elimination import Eliminator, checked_error, passing_steps
+from pybiomark.selection.elimination import Eliminator, passing_steps
 from pybiomark.selection.stumps import CrossValidatingSelector
 
 
@@ -59,7 +60,7 @@ class BestFeatureEliminationSelector(CrossValidatingSelector):
         self.n_jobs = n_jobs
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
-        n_features, max_error = x.shape[1], checked_error(self.max_error)
+        n_features, max_error = x.shape[1], share(self.max_error, "max_error", allow_zero=True)
         plan = Eliminator.of(
             n_features, self.model, self.step, self.n_estimators, self.balanced, self.random_state
         )

@@ -4,10 +4,10 @@ import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.moments import ClassMoments, column_blocks
+from pybiomark._core.options import share
 from pybiomark.classification.logistic_path import sample_weights
 from pybiomark.resampling.folds import Fold, make_folds, units_per_class
 from pybiomark.selection.base import Selector, best_first
-from pybiomark.selection.elimination import checked_error
 
 
 class CrossValidatingSelector(Selector):
@@ -68,5 +68,12 @@ class StumpSelector(CrossValidatingSelector):
         self.errors_ = errors.round(12)
         order = best_first(-self.errors_, ClassMoments.of(x, y).f)
         if self.n_genes is None:
-            order = order[: max(1, np.count_nonzero(self.errors_ < checked_error(self.max_error)))]
+            order = order[
+                : max(
+                    1,
+                    np.count_nonzero(
+                        self.errors_ < share(self.max_error, "max_error", allow_zero=True)
+                    ),
+                )
+            ]
         return 1 - self.errors_, order

@@ -6,20 +6,12 @@ from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.parallel import run_jobs
 from pybiomark.classification.grower import Grower, error_rates
-from pybiomark.resampling.folds import Fold, assign_folds
+from pybiomark.resampling.folds import Fold, internal_folds
 
 _INTERNAL_FOLDS = 3
 _MANY_UNITS = 40
 _TREES_PER_UNIT = 5000
 _CALLS_PER_UNIT = 200_000
-
-
-def internal_folds(y: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Fold]:
-    """Stratified folds. A forest can do without a class, so a rare one does not limit them."""
-    fold_of, rows = assign_folds(y, n_folds, seed, groups), np.arange(len(y))
-    if len(np.unique(fold_of)) < 2:
-        raise InputError("All samples are in one group, so none can be held out. Add more groups.")
-    return [Fold(rows[fold_of != fold], rows[fold_of == fold]) for fold in np.unique(fold_of)]
 
 
 def training_cohort_of(y: Ints, cohort: Ints | None, asked: int | None) -> int | None:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.classification.grower import Forest, Grower, error_rate
 from pybiomark.selection.base import Selector, best_first

@@ -5,16 +5,15 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.arrays import Ints
-from pybiomark._core.errors import InputError
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import share, whole_number
 from pybiomark.pathways.anova import gsea_anova
 from pybiomark.pathways.enrichment import distinct_genes, enrichment_of
-from pybiomark.pathways.identifiers import GeneSets
+from pybiomark.pathways.identifiers import GeneSets, translated
 from pybiomark.pathways.membership import Membership
 from pybiomark.pathways.overlap import overlaps
 from pybiomark.pathways.synexpression import partners_of, synexpression_groups, unit_rows
 from pybiomark.tl.attractors_result import Attractors
-from pybiomark.tl.set_study import SetStudy, translated
+from pybiomark.tl.set_study import SetStudy
 
 _KEYS = ["set", "group", "role"]
 _Found = dict[tuple[str, int, str], Ints]
@@ -63,9 +62,8 @@ def attract(
     """
     min_size = whole_number(min_size, "min_size", 2)
     min_group_size = whole_number(min_group_size, "min_group_size", 2)
-    for name, share in (("alpha", alpha), ("flat_p", flat_p), ("correlation", correlation)):
-        if not 0 < share <= 1:
-            raise InputError(f"{name} must be above 0 and at most 1, not {share!r}.")
+    alpha, flat_p = share(alpha, "alpha"), share(flat_p, "flat_p")
+    correlation = share(correlation, "correlation")
     data = SetStudy.of(adata, label, translated(gene_sets, mapping), identifiers, layer, scale)
     pathways = gsea_anova(data.f, data.sets, min_size, one_sided)
     is_flat = (data.limma_p > flat_p) | (data.limma_p == 1)

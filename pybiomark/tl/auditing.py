@@ -1,13 +1,12 @@
 """Checking a data set before it is used."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from pybiomark._core.columns import Columns
 from pybiomark._core.labels import categories_of, complete_categories
 from pybiomark._core.messages import counted
 from pybiomark.evaluation.audit import OUTLYING
@@ -15,9 +14,8 @@ from pybiomark.evaluation.audit import audit as run_checks
 from pybiomark.evaluation.confounding import class_by_batch
 from pybiomark.panel.recipe import Recipe
 from pybiomark.pp.components import principal_components
-from pybiomark.pp.values import values_of
+from pybiomark.pp.values import samples_of
 from pybiomark.report.parts import Plot, Section, Table
-from pybiomark.resampling.samples import Samples
 from pybiomark.tl.limits import check_auditable, check_size
 from pybiomark.tl.result import Result
 
@@ -99,20 +97,18 @@ def audit(
     if isinstance(adata, AnnData):
         check_size(*adata.shape)
         check_auditable(adata.n_obs)
-    matrix, found_scale = values_of(adata, layer, scale)
+    samples, found_scale = samples_of(adata, layer, scale)
     notes: list[str] = []
     classes, y = ([], None) if label is None else categories_of(adata.obs, label, notes)
     cohorts, batch = complete_categories(adata.obs, cohort, notes)
-    var = adata.var[~adata.var_names.duplicated()].sort_index()
-    x = Columns.find(adata.var_names, var.index).fetch(matrix, np.arange(adata.n_obs))
     table = pd.DataFrame(index=adata.obs_names.rename("sample"))
     for column, names, codes in (("class", classes, y), ("cohort", cohorts, batch)):
         if codes is not None:
             table[column] = pd.Categorical.from_codes(codes, names)
-    table["missing"] = np.isnan(x).sum(axis=1)
-    prepared = Recipe(found_scale).prepare(Samples(x, var, y, batch))[1]
+    table["missing"] = np.isnan(samples.x).sum(axis=1)
+    prepared = Recipe(found_scale).prepare(replace(samples, y=y, cohort=batch))[1]
     found = run_checks(prepared, sample_names=adata.obs_names, classes=classes, cohorts=cohorts)
-    table["median"], table["isolation"] = np.median(prepared.x, axis=1), found.isolation
+    table["median"], table["isolation"] = [np.median(row) for row in prepared.x], found.isolation
     table = table.join(principal_components(prepared.x).set_axis(table.index))
     pairs = adata.obs_names.to_numpy()[found.duplicates]
     return AuditResult(

@@ -7,13 +7,12 @@ from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
 from pybiomark._core.arrays import Floats
-from pybiomark._core.columns import Columns
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, listed, one_of, say, warn
+from pybiomark._core.messages import counted, listed, say, warn
+from pybiomark._core.options import one_of
 from pybiomark.panel.new_samples import NewSamples
 from pybiomark.panel.recipe import Recipe
-from pybiomark.pp.values import values_of
-from pybiomark.resampling.samples import Samples
+from pybiomark.pp.values import samples_of
 from pybiomark.transforms.batches import refuse_lone_sample
 
 _SPREAD = "pooled_sd"
@@ -106,14 +105,9 @@ def centroid_calls(
 
 
 def _logged(adata: AnnData, layer: str | None, scale: str | None) -> pd.DataFrame:
-    x, found = values_of(adata, layer, scale)
-    names = adata.var_names.astype(str)
-    genes = names.unique().sort_values()
-    samples = Samples(
-        Columns.find(names, genes).fetch(x, np.arange(len(x))), pd.DataFrame(index=genes)
-    )
+    samples, found = samples_of(adata, layer, scale)
     prepared = Recipe(found).prepare(samples)[1]
-    return pd.DataFrame(prepared.x, columns=prepared.genes)
+    return pd.DataFrame(prepared.x, columns=prepared.genes, copy=False)
 
 
 def _distances(x: Floats, centroids: Floats, metric: str) -> Floats:

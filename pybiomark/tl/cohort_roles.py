@@ -8,10 +8,11 @@ import numpy as np
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, listed, one_of, say
+from pybiomark._core.messages import counted, listed, say
+from pybiomark._core.options import as_list, one_of
 from pybiomark.panel.recipe import Recipe
-from pybiomark.resampling.folds import Fold
-from pybiomark.selection.subset_fitness import internal_folds, training_cohort_of
+from pybiomark.resampling.folds import Fold, internal_folds
+from pybiomark.selection.subset_fitness import training_cohort_of
 from pybiomark.tl.screening import audited, kept_together
 from pybiomark.tl.study import Study
 
@@ -39,8 +40,7 @@ class Roles:
     ) -> Self:
         """With `quarter_seed`, a stratified quarter of the samples is final in place of cohorts."""
         asked = None if training is None else _code_of(training, study)
-        named = [] if final is None else np.atleast_1d(np.array(final, dtype=object)).tolist()
-        final_codes = [_code_of(name, study) for name in named]
+        final_codes = [_code_of(name, study) for name in as_list(final)]
         if asked in final_codes:
             raise InputError(f"{training} is both the training cohort and final. Choose one role.")
         study = replace(study, groups=kept_together(study, audited(study, recipe).duplicates))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, listed, say
+from pybiomark._core.messages import counted, listed
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.samples import Samples
 from pybiomark.tl.study import Study
@@ -23,14 +23,8 @@ def prepared_apart(study: Study) -> Samples:
         raise InputError("The cohorts have no gene in common. Give them the same identifiers.")
     lost = functools.reduce(pd.Index.union, (part.genes for part in parts)).difference(genes)
     if len(lost):
-        remark(study, f"Left out {counted(len(lost), 'gene')} that a cohort lacks: {listed(lost)}.")
+        study.remark(f"Left out {counted(len(lost), 'gene')} that a cohort lacks: {listed(lost)}.")
     x = np.empty((len(study.labels), len(genes)))
     for where, part in zip(rows, parts, strict=True):
         x[where] = part.x[:, part.genes.get_indexer(genes)]
     return Samples(x, parts[0].var.loc[genes], study.labels, study.cohort, study.groups)
-
-
-def remark(study: Study, text: str) -> None:
-    """Say `text`, and keep it for the report."""
-    say(text)
-    study.notes.append(text)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
-import numpy as np
 import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, whole_number
+from pybiomark._core.messages import counted
+from pybiomark._core.options import as_list, whole_number
 from pybiomark.evaluation.comparison import Comparison, scores_table
 from pybiomark.panel.fitting import Training
 from pybiomark.panel.methods import Method, classifier_of, methods_of, name_in
@@ -103,17 +103,15 @@ def _genes(size: int) -> str:
     return counted(size, "gene")
 
 
-def _as_list(given: Any) -> list[Any]:
-    """R sends a vector of one as the thing itself."""
-    is_many = isinstance(given, Sequence | np.ndarray) and not isinstance(given, str)
-    if is_many and not len(given):
+def _some(given: Any) -> list[Any]:
+    if not (things := as_list(given)):
         raise InputError("Give at least one selector, one classifier and one size.")
-    return list(given) if is_many else [given]
+    return things
 
 
 def _selectors(given: Any, n_candidates: int | None, random_state: int) -> dict[str, Selector]:
     is_named = isinstance(given, Mapping)
-    methods = methods_of(_as_list(list(given.values()) if is_named else given), "lda", random_state)
+    methods = methods_of(_some(given.values() if is_named else given), "lda", random_state)
     names = map(str, given) if is_named else (method.name for method in methods)
     return {
         name: method.selector
@@ -125,9 +123,9 @@ def _selectors(given: Any, n_candidates: int | None, random_state: int) -> dict[
 
 def _classifiers(given: Any, random_state: int) -> dict[str, Any]:
     if isinstance(given, Mapping):
-        return {str(name): classifier_of(given[name], random_state) for name in _as_list([*given])}
+        return {str(name): classifier_of(given[name], random_state) for name in _some(given)}
     named: dict[str, Any] = {}
-    for number, one in enumerate(_as_list(given), start=1):
+    for number, one in enumerate(_some(given), start=1):
         classifier = classifier_of(one, random_state)
         name = name_in(CLASSIFIERS, classifier)
         named[f"{name}_{number}" if name in named else name] = classifier
@@ -193,7 +191,7 @@ def compare(
         adata, study, plan.recipe_of(study, steps=steps), n_folds, n_repeats, random_state
     )
     most = min(len(design.screening.features), limit or len(design.screening.features))
-    tried = sorted({_size(size, most) for size in _as_list(sizes)})
+    tried = sorted({_size(size, most) for size in _some(sizes)})
     grid = [(chooser, caller) for chooser in choosers for caller in callers]
     methods = [Method(str(pair), choosers[pair[0]], callers[pair[1]]) for pair in grid]
     comparison = Comparison(design.recipe, methods, tried, random_state=random_state, n_jobs=n_jobs)

@@ -10,7 +10,8 @@ from anndata import AnnData
 from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts
-from pybiomark._core.messages import counted, listed, one_of, whole_number
+from pybiomark._core.messages import counted, listed
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark._core.progress import progress
 from pybiomark.networks.agreement import (

@@ -1,7 +1,7 @@
 """What `shrink` and `cross_platform` share: locking panels, and judging them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,13 +21,6 @@ from pybiomark.tl.study import Study
 
 TRAINING, GUIDING, VALIDATION, LEFT_OUT = "training", "guiding", "validation", "left out"
 ALL_GENES = "all_genes"
-
-
-def part_of(study: Study, is_kept: Bools) -> Study:
-    """The same study, with only these samples."""
-    by_sample = ("labels", "sample_names", "rows", "cohort", "groups")
-    columns = {name: getattr(study, name) for name in by_sample}
-    return replace(study, **{name: c[is_kept] for name, c in columns.items() if c is not None})
 
 
 def check_learnable(study: Study, is_used: Bools, what: str) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import as_list, one_of
 from pybiomark.pp.design import category_named
 
 Contrasts = str | Sequence[str] | Mapping[str, Mapping[object, float]]
@@ -57,8 +57,7 @@ def contrasts_of(asked: Contrasts | None, classes: list[str], reference: str) ->
     """The comparisons asked for; by default each class against `reference`."""
     if isinstance(asked, Mapping) and asked:
         return [Contrast.weighted(str(name), asked[name], classes) for name in asked]
-    names = [asked] if isinstance(asked, str) else [] if asked is None else list(asked)
-    names = names or [f"{name} vs {reference}" for name in classes if name != reference]
+    names = as_list(asked) or [f"{name} vs {reference}" for name in classes if name != reference]
     known = _named_contrasts(classes)
     chosen = (one_of(str(name), known, "contrast") for name in names)
     return [known[name] for name in dict.fromkeys(chosen)]

@@ -9,11 +9,13 @@ from anndata import AnnData
 from scipy.special import stdtrit
 
 from pybiomark._core.arrays import Floats
+from pybiomark._core.design import indicators
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import steps_of
 from pybiomark._core.labels import column_of
 from pybiomark._core.messages import counted, listed, say, warn
-from pybiomark._r.limma import LimmaFit, indicators, moderated_test
+from pybiomark._core.options import as_list
+from pybiomark._r.limma import LimmaFit, moderated_test
 from pybiomark.evaluation.confounding import check_confounding
 from pybiomark.pp.design import Term, adjusting_columns, category_named, terms_of
 from pybiomark.pp.summarising import require_counts
@@ -122,7 +124,7 @@ def _last_step(adata: AnnData) -> str | None:
 
 def _warn_if_shaped_by(adata: AnnData, label: str) -> None:
     for step in steps_of(adata):
-        if label in np.atleast_1d(step.get("covariates", [])).tolist():
+        if label in as_list(step.get("covariates")):
             warn(
                 f"The step {step['name']!r} shaped these values with {label}, which can make "
                 "p-values too small. Test the unadjusted values, with the batch as cohort."

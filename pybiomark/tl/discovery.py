@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from anndata import AnnData
 
-from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.options import as_list, one_of, whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.evaluation.comparison import BASELINE, RANDOM, Comparison, Trial
 from pybiomark.evaluation.estimate import pick_and_estimate
@@ -21,6 +20,7 @@ from pybiomark.tl import plan
 from pybiomark.tl.discovery_result import Discovery
 from pybiomark.tl.holding_out import Design
 from pybiomark.tl.study import Study
+from pybiomark.tl.sweeps import sweeper
 
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30)
 _RANDOM_PANELS = 60
@@ -110,7 +110,7 @@ def discover(
     limit = None if n_genes is None else plan.size_limit(n_genes, recipe)
     design = Design.of(adata, study, recipe, n_folds, n_repeats, random_state)
     study, folds, screening = design.study, design.folds, design.screening
-    sweep = tables.sweeper(study, screening.features, gene_sets, identifiers)
+    sweep = sweeper(study, screening.features, gene_sets, identifiers)
     tried = _sizes(sizes, limit, recipe, len(screening.features))
 
     baseline = method_of(BASELINE, classifier, random_state)
@@ -193,7 +193,7 @@ def discover(
 def _sizes(
     asked: Sequence[int] | None, limit: int | None, recipe: Recipe, n_features: int
 ) -> list[int]:
-    wanted = SIZES if asked is None else np.atleast_1d(asked).tolist()
+    wanted = SIZES if asked is None else as_list(asked)
     wanted = [whole_number(size, "Each size") for size in wanted]
     available = n_features if recipe.allow is None else len({*recipe.allow, *recipe.require})
     most = max(recipe.least_genes, min(limit or max(wanted), available))

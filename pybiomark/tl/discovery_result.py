@@ -1,24 +1,20 @@
 """What `discover` returns."""
 
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 from typing import ClassVar
 
 import pandas as pd
-from anndata import AnnData
 
-from pybiomark.panel.estimate import Estimate
-from pybiomark.panel.panel import Panel
 from pybiomark.report.discovery import sections
 from pybiomark.report.parts import Section
 from pybiomark.report.verdict import Findings, verdict
 from pybiomark.selection.base import Selector
 from pybiomark.selection.ga_svm import GASVMSelector
-from pybiomark.tl.result import Result
+from pybiomark.tl.panel_result import PanelResult
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Discovery(Result):
+class Discovery(PanelResult):
     """A panel, how well it will do, and the evidence.
 
     Attributes:
@@ -42,8 +38,6 @@ class Discovery(Result):
     name: ClassVar[str] = "discover"
     title: ClassVar[str] = "Gene panel"
 
-    panel: Panel
-    estimate: Estimate
     selector: Selector
     evaluation: pd.DataFrame
     genes: pd.DataFrame
@@ -55,11 +49,6 @@ class Discovery(Result):
     enrichment: pd.DataFrame | None
     values: pd.DataFrame
     components: pd.DataFrame
-
-    @property
-    def reliable(self) -> bool:
-        """Whether the estimate's lower limit is above chance."""
-        return self.estimate.is_above_chance
 
     @property
     def _findings(self) -> Findings:
@@ -84,15 +73,3 @@ class Discovery(Result):
         held_out = self.predictions.assign(right=self.predictions.call == self.predictions.truth)
         columns = ["right", *(f"p_{name}" for name in self.panel.classes)]
         return held_out.groupby("sample")[columns].mean()
-
-    def annotate(self) -> AnnData:
-        super().annotate().uns[self.name] |= {
-            "estimate": asdict(self.estimate),
-            "reliable": self.reliable,
-            "panel_genes": list(self.panel.genes),
-            "panel_json": self.panel.to_json(),
-        }
-        return self.adata
-
-    def _save_more(self, folder: Path) -> None:
-        self.panel.save(folder / "panel.json")

@@ -1,12 +1,11 @@
 """The tables of a discovery."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.messages import one_of
 from pybiomark._core.moments import ClassMoments
 from pybiomark.evaluation.comparison import HeldOut, Trial, scores_table
 from pybiomark.evaluation.stability import selection_frequency, stability
@@ -114,25 +113,3 @@ def components(study: Study, training: Training, before_steps: pd.DataFrame) -> 
     if not isinstance(training.preparation.steps[-1], ImputeStep):
         table = table.join(principal_components(training.samples.x).add_suffix(" after"))
     return table.set_axis(study.sample_names.rename("sample"))
-
-
-def sweeper(
-    study: Study,
-    features: pd.Index,
-    gene_sets: Mapping[str, Sequence[str]] | None,
-    identifiers: str | None,
-) -> Callable[[pd.Index], pd.DataFrame | None]:
-    """Enrichment along a ranking. Sets that do not fit the data fail here, before the long run."""
-    if gene_sets is None:
-        return lambda ranking: None
-    from pybiomark.pathways.enrichment import enrichment_sweep
-
-    names = None
-    if identifiers is not None:
-        names = study.var[one_of(identifiers, study.var.columns, "gene column")]
-    elif not features.isin(study.var.index).any() and study.scale == "beta":
-        from pybiomark.transforms.methylation import genes_of
-
-        names = genes_of(features)
-    enrichment_sweep(features, gene_sets, identifiers=names, sizes=[1])
-    return lambda ranking: enrichment_sweep(ranking, gene_sets, identifiers=names)

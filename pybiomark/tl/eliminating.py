@@ -11,19 +11,19 @@ from anndata import AnnData
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.history import steps_of
-from pybiomark._core.messages import counted, whole_number
+from pybiomark._core.messages import counted
+from pybiomark._core.options import share, whole_number
 from pybiomark.panel.recipe import Recipe
 from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.resampling.folds import Fold
 from pybiomark.resampling.loop import run_folds
 from pybiomark.resampling.samples import Samples
-from pybiomark.selection.elimination import Eliminator, checked_error, passing_steps
-from pybiomark.tl.discovery_tables import sweeper
-from pybiomark.tl.enriching import sweep_parts
+from pybiomark.selection.elimination import Eliminator, passing_steps
 from pybiomark.tl.holding_out import Design
 from pybiomark.tl.result import Result
 from pybiomark.tl.study import Study
+from pybiomark.tl.sweeps import sweep_parts, sweeper
 
 CURVES_READING = (
     "At each step the best features go, and models are fitted on all that have gone (selected), "
@@ -159,10 +159,8 @@ def eliminate(
         random_state: The same seed gives the same result, for any `n_jobs`.
         n_jobs: How many workers; -1 for all cores.
     """
-    random_state, max_error = (
-        whole_number(random_state, "random_state", 0),
-        checked_error(max_error),
-    )
+    random_state = whole_number(random_state, "random_state", 0)
+    max_error = share(max_error, "max_error", allow_zero=True)
     study = Study.of(adata, label, groups=groups, layer=layer, scale=scale)
     design = Design.of(adata, study, Recipe(study.scale), n_folds, 1, random_state)
     study, folds, prepared = design.study, design.folds, study.prepared()

@@ -10,24 +10,15 @@ from anndata import AnnData
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts
-from pybiomark._core.messages import counted, listed, say, whole_number
-from pybiomark.pathways.enrichment import enrichment_sweep, over_representation, sweep_peaks
-from pybiomark.pathways.identifiers import GeneSets
+from pybiomark._core.messages import counted, listed, say
+from pybiomark._core.options import whole_number
+from pybiomark.pathways.enrichment import enrichment_sweep, over_representation
+from pybiomark.pathways.identifiers import GeneSets, gene_column, translated
 from pybiomark.pathways.interactions import lay_on_network
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.tl.result import Result
-from pybiomark.tl.set_study import gene_column, translated
+from pybiomark.tl.sweeps import sweep_parts
 from pybiomark.transforms.methylation import genes_of
-
-SWEEP_READING = "p_adjusted allows for picking the best length as well as the best set."
-
-
-def sweep_parts(sweep: pd.DataFrame, caption: str) -> list[Plot | Table]:
-    """A sweep's plot, and its table of each set's best length."""
-    from pybiomark.pl import gene_sets as pl
-
-    peaks = sweep_peaks(sweep)[["top", "size", "hits", "expected", "fold", "p", "p_adjusted"]]
-    return [Plot(partial(pl.enrichment_sweep, sweep), caption), Table(peaks, SWEEP_READING, 10)]
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -123,8 +114,7 @@ def enrich(
             "Use the data's names; for methylation measures, the data of pp.methylation_measures."
         )
     notes = [f"Left out, as the data lacks them: {listed(strays)}."] if len(strays) else []
-    for text in notes:
-        say(text)
+    say(*notes)
     ranking = ranking.drop(strays).unique()
     chosen = ranking if top is None else ranking[: whole_number(top, "top")]
     names = genes_of(var.index) if identifiers is None else gene_column(var, identifiers)

@@ -8,17 +8,17 @@ from anndata import AnnData
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import one_a_row
-from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.options import one_of, whole_number
 from pybiomark.classification.svm import GaussianSVM
 from pybiomark.evaluation import chosen_sets
 from pybiomark.evaluation.aggregation import single_against_aggregated
 from pybiomark.panel.fitting import Training
+from pybiomark.pathways.identifiers import gene_column
 from pybiomark.pathways.membership import Membership
 from pybiomark.selection.ga_svm import GASVMSelector
 from pybiomark.tl import plan
 from pybiomark.tl.ga_runs_result import GARuns
 from pybiomark.tl.holding_out import Design
-from pybiomark.tl.set_study import gene_column
 from pybiomark.tl.study import Study
 from pybiomark.transforms.methylation import genes_of
 

@@ -1,19 +1,15 @@
 """What `garf` returns."""
 
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 from typing import ClassVar
 
 import pandas as pd
-from anndata import AnnData
 
 from pybiomark._core.messages import counted, listed
-from pybiomark.panel.estimate import Estimate
-from pybiomark.panel.panel import Panel
+from pybiomark.evaluation.agreement import POOLED
 from pybiomark.report.parts import Plot, Section, Table
-from pybiomark.tl.result import Result
+from pybiomark.tl.panel_result import PanelResult
 
-ALL_FINAL = "(all)"
 _SHOWN = {
     "samples": "samples",
     "balanced_accuracy": "balanced accuracy",
@@ -27,7 +23,7 @@ _SHOWN = {
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class GARFResult(Result):
+class GARFResult(PanelResult):
     """A panel found by GARF, and its one test on untouched samples.
 
     Attributes:
@@ -47,8 +43,6 @@ class GARFResult(Result):
     name: ClassVar[str] = "garf"
     title: ClassVar[str] = "GARF panel"
 
-    panel: Panel
-    estimate: Estimate
     design: str
     evaluation: pd.DataFrame
     random_panels: pd.DataFrame
@@ -57,13 +51,8 @@ class GARFResult(Result):
     progress: pd.DataFrame
     runs: pd.DataFrame
 
-    @property
-    def reliable(self) -> bool:
-        """Whether the estimate's lower limit is above chance."""
-        return self.estimate.low > self.estimate.chance
-
     def summary(self) -> str:
-        total, genes = self.evaluation.loc[ALL_FINAL], self.panel.genes
+        total, genes = self.evaluation.loc[POOLED], self.panel.genes
         n_final, n_random = int(total["samples"]), len(self.random_panels)
         lines = [
             f"A panel of {counted(len(genes), 'gene')}: {listed(genes)}.",
@@ -118,14 +107,3 @@ class GARFResult(Result):
 
     def by_sample(self) -> pd.DataFrame:
         return self.samples[["role", "call"]]
-
-    def annotate(self) -> AnnData:
-        super().annotate().uns[self.name] |= {
-            "estimate": asdict(self.estimate),
-            "panel_genes": list(self.panel.genes),
-            "panel_json": self.panel.to_json(),
-        }
-        return self.adata
-
-    def _save_more(self, folder: Path) -> None:
-        self.panel.save(folder / "panel.json")

@@ -6,10 +6,12 @@ from anndata import AnnData
 
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import listed, whole_number
+from pybiomark._core.messages import listed
+from pybiomark._core.options import as_list, whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.classification.base import Classifier
 from pybiomark.classification.forest import RandomForest
+from pybiomark.evaluation.agreement import POOLED
 from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.fitting import Training
 from pybiomark.panel.methods import Method
@@ -20,8 +22,7 @@ from pybiomark.selection.garf import GARFSelector
 from pybiomark.selection.subset_fitness import random_subsets
 from pybiomark.tl import plan
 from pybiomark.tl.cohort_roles import Cohorts, Roles
-from pybiomark.tl.contests import part_of
-from pybiomark.tl.garf_result import ALL_FINAL, GARFResult
+from pybiomark.tl.garf_result import GARFResult
 from pybiomark.tl.study import Study
 
 
@@ -90,7 +91,8 @@ def garf(
         allow=allow,
         exclude=exclude,
     )
-    if cohort is not None and (final is None or not np.size(np.array(final, dtype=object))):
+    final = as_list(final)
+    if cohort is not None and not final:
         raise InputError(
             f"Name the cohorts to keep untouched with final, from: {listed(study.cohorts, 30)}. "
             "Accuracy on the cohorts that guide the search is no validation."
@@ -129,12 +131,12 @@ def garf(
         _decide, [columns, *draws], trained, forest, prepared, n_jobs=n_jobs, label="Testing"
     )
     evaluation = _evaluation(roles, decision, by_lot)
-    total = evaluation.loc[ALL_FINAL]
+    total = evaluation.loc[POOLED]
     middle, low, high = (float(total[f"balanced_accuracy{end}"]) for end in ("", "_low", "_high"))
     estimate = Estimate(middle, low, high, chance=1 / float(total["classes"]))
     method = Method("garf", selector, forest)
     # The panel's record counts the samples and genes that the search had.
-    seen = part_of(study, np.isin(np.arange(len(study.labels)), roles.searched))
+    seen = study.part(np.isin(np.arange(len(study.labels)), roles.searched))
     panel = plan.Finished(seen, trained, method, columns).panel(
         None,
         None,
@@ -169,7 +171,7 @@ def _decide(columns: Ints, trained: Training, forest: Classifier, final: Prepare
 def _evaluation(roles: Roles, decision: Decision, by_lot: list[Decision]) -> pd.DataFrame:
     """A row for all final samples, then one for each final cohort if there are several."""
     study, rows = roles.study, roles.final
-    parts = {ALL_FINAL: np.full(len(rows), True)}
+    parts = {POOLED: np.full(len(rows), True)}
     if study.cohort is not None and len(codes := np.unique(study.cohort[rows])) > 1:
         parts |= {study.cohorts[code]: study.cohort[rows] == code for code in codes}
     records = []

@@ -10,19 +10,19 @@ from anndata import AnnData
 from pybiomark._core.columns import Columns
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts
-from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.options import one_of, share, whole_number
 from pybiomark.evaluation.error_rates import error_rates
 from pybiomark.evaluation.kendall import kendall_concordance
 from pybiomark.panel.recipe import Recipe
 from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.pp.methylation import Manifest, methylation_measures
-from pybiomark.selection.elimination import MODELS, Eliminator, checked_error
+from pybiomark.selection.elimination import MODELS, Eliminator
 from pybiomark.selection.stumps import StumpSelector
-from pybiomark.tl.discovery_tables import sweeper
 from pybiomark.tl.eliminating import EliminationRun
 from pybiomark.tl.holding_out import Design
 from pybiomark.tl.intragene_result import TOGETHER, Methylation
 from pybiomark.tl.study import Study
+from pybiomark.tl.sweeps import sweeper
 from pybiomark.transforms.methylation import MEASURES
 
 
@@ -71,10 +71,8 @@ def methylation(
         random_state: The same seed gives the same result, for any `n_jobs`.
         n_jobs: How many workers; -1 for all cores.
     """
-    random_state, max_error = (
-        whole_number(random_state, "random_state", 0),
-        checked_error(max_error),
-    )
+    random_state = whole_number(random_state, "random_state", 0)
+    max_error = share(max_error, "max_error", allow_zero=True)
     models = list(dict.fromkeys(one_of(name, MODELS, "model") for name in as_texts(models)))
     if not models:
         raise InputError(f"Name at least one model: {', '.join(MODELS)}.")

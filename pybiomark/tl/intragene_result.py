@@ -8,8 +8,8 @@ import pandas as pd
 from pybiomark._core.messages import counted
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.tl.eliminating import CURVES_READING
-from pybiomark.tl.enriching import sweep_parts
 from pybiomark.tl.result import Result
+from pybiomark.tl.sweeps import sweep_parts
 
 TOGETHER = "all"
 

@@ -8,7 +8,8 @@ from anndata import AnnData
 from pybiomark._core.arrays import Bools
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts
-from pybiomark._core.messages import counted, listed, one_of, whole_number
+from pybiomark._core.messages import counted, listed
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark._core.progress import progress
 from pybiomark.networks.classifier import BayesianNetwork
@@ -16,7 +17,7 @@ from pybiomark.networks.cohort_quality import SMALLEST_COHORT, Cohort, ordered_c
 from pybiomark.networks.structure import forms_to_try
 from pybiomark.networks.turns import Turn, best_form, choose_genes, take_turn, varying_genes
 from pybiomark.resampling.samples import Samples
-from pybiomark.tl.cohorts_apart import prepared_apart, remark
+from pybiomark.tl.cohorts_apart import prepared_apart
 from pybiomark.tl.network_result import GeneNetwork
 from pybiomark.tl.network_tables import NetworkTables
 from pybiomark.tl.study import Study
@@ -80,7 +81,7 @@ def network(
         raise InputError("Fewer than two genes vary in every cohort. Check the values.")
     if len(constant := samples.genes.delete(usable)):
         what = counted(len(constant), "gene")
-        remark(study, f"Left out {what} without variation in a cohort: {listed(constant)}.")
+        study.remark(f"Left out {what} without variation in a cohort: {listed(constant)}.")
 
     turns: dict[str, list[Turn]] = {name: [] for name in forms}
     seed = int(spawn_seeds(random_state, 1)[0])
@@ -140,7 +141,7 @@ def _of_interest(names: Sequence[str] | str | None, samples: Samples, study: Stu
             f"Use the data's names, such as {listed(samples.genes[:3])}."
         )
     if absent:
-        remark(study, f"These genes of interest are not in the data: {listed(absent)}.")
+        study.remark(f"These genes of interest are not in the data: {listed(absent)}.")
     return samples.genes.isin(wanted)
 
 
@@ -152,7 +153,7 @@ def _usable_cohorts(samples: Samples, names: list[str], study: Study) -> list[Co
             "learn from. Check the cohort and group columns."
         )
     if small := sorted(set(names) - {names[entry.code] for entry in cohorts}):
-        remark(study, f"Left out cohorts of under {SMALLEST_COHORT} samples: {listed(small)}.")
+        study.remark(f"Left out cohorts of under {SMALLEST_COHORT} samples: {listed(small)}.")
     if tested := [names[entry.code] for entry in cohorts if not entry.can_teach]:
-        remark(study, f"Only tested, for want of two classes of two samples: {listed(tested)}.")
+        study.remark(f"Only tested, for want of two classes of two samples: {listed(tested)}.")
     return cohorts

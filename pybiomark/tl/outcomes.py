@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.errors import InputError
 from pybiomark._core.labels import categories_of, column_of
 from pybiomark._core.messages import counted, say
-from pybiomark.evaluation.survival import compare_survival
+from pybiomark.evaluation.survival import SurvivalComparison, compare_survival
 from pybiomark.panel.panel import Panel
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.tl.result import Result
@@ -97,22 +98,7 @@ def survival(
         classes = calls.predict(adata, layer=layer, batch=cohort)["call"].array
     else:
         classes = _categories(adata.obs, calls)
-    times, counts = column_of(adata.obs, time), pd.Series(True, index=range(adata.n_obs))
-    if groups is not None:
-        is_usable = times.notna().to_numpy() & classes.notna()
-        patients = pd.Series(_categories(adata.obs, groups)).where(is_usable)
-        counts = patients.isna() | ~patients.duplicated()
-        if not counts.all():
-            say(
-                f"Left out {counted((~counts).sum(), 'sample')} whose {groups} had counted already."
-            )
-    rows = counts.to_numpy()
-    found = compare_survival(
-        times[rows],
-        column_of(adata.obs, event)[rows],
-        classes[rows],
-        None if cohort is None else _categories(adata.obs, cohort)[rows],
-    )
+    found = survival_of(adata.obs, classes, time, event, cohort, groups)
     return Survival(
         adata=adata,
         settings={
@@ -129,9 +115,24 @@ def survival(
     )
 
 
+def survival_of(
+    obs: pd.DataFrame, classes: Any, time: str, event: str, cohort: str | None, groups: str | None
+) -> SurvivalComparison:
+    """The comparison for these sample columns, in which each patient counts once."""
+    times, counts = column_of(obs, time), np.ones(len(obs), dtype=bool)
+    if groups is not None:
+        patients = pd.Series(_categories(obs, groups)).where(
+            times.notna().to_numpy() & classes.notna()
+        )
+        counts = (patients.isna() | ~patients.duplicated()).to_numpy()
+        if n_repeated := int((~counts).sum()):
+            say(f"Survival leaves out {counted(n_repeated, 'sample')} whose {groups} has counted.")
+    strata = None if cohort is None else _categories(obs, cohort)[counts]
+    return compare_survival(times[counts], column_of(obs, event)[counts], classes[counts], strata)
+
+
 def _categories(obs: pd.DataFrame, column: str) -> Any:
     notes: list[str] = []
     names, codes = categories_of(obs, column, notes)
-    for text in notes:
-        say(text)
+    say(*notes)
     return pd.Categorical.from_codes(codes, names)

@@ -5,7 +5,7 @@ from typing import Any
 
 from anndata import AnnData
 
-from pybiomark._core.messages import whole_number
+from pybiomark._core.options import whole_number
 from pybiomark.classification.base import Classifier
 from pybiomark.evaluation.comparison import Comparison, Trial
 from pybiomark.panel.fitting import Training

@@ -1,4 +1,4 @@
-"""What `discover` and `fit_panel` share: checked options, and locking the final panel."""
+"""What the analyses that fit panels share: checked options, and locking the final panel."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ from pybiomark._core.errors import InputError
 from pybiomark._core.history import steps_of
 from pybiomark._core.identifiers import as_texts
 from pybiomark._core.labels import categories_of
-from pybiomark._core.messages import counted, listed, one_of, whole_number
+from pybiomark._core.messages import counted, listed
+from pybiomark._core.options import as_list, one_of, whole_number
 from pybiomark._core.version import __version__
 from pybiomark.panel.calibration import Calibration, OperatingPoint
 from pybiomark.panel.estimate import Estimate
@@ -46,7 +47,7 @@ def recipe_of(
     """The options as a recipe. Where R would send one name as a string, a string will do."""
     recipe = Recipe(
         scale=study.scale,
-        steps=[steps] if isinstance(steps, str | Learner) else list(steps or ()),
+        steps=as_list(steps),
         adjust_batch=adjust_batch,
         ratios=ratios,
         imputes=study.n_missing > 0,
@@ -108,7 +109,7 @@ def check_class_sizes(study: Study, least: int) -> None:
 def refuse_leaked_label(adata: AnnData, study: Study) -> None:
     """Stop if the values were adjusted with the label, under its own name or another."""
     for step in steps_of(adata):
-        for column in np.atleast_1d(step.get("covariates", [])).tolist():
+        for column in as_list(step.get("covariates")):
             is_label = column.casefold() == study.label.casefold()
             if not is_label and column in adata.obs:
                 codes = categories_of(adata.obs.iloc[study.rows], column, [])[1]

@@ -10,8 +10,9 @@ from anndata import AnnData
 from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.labels import categories_of
-from pybiomark._core.messages import counted, listed, say, whole_number
+from pybiomark._core.messages import counted, listed
 from pybiomark._core.moments import ClassMoments
+from pybiomark._core.options import whole_number
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.classification.base import Classifier
 from pybiomark.evaluation.agreement import Shrinker
@@ -94,17 +95,17 @@ def cross_platform(
     is_known = _patients(new, second, groups).isin(_patients(reference, first, groups))
     is_known |= _has_copy(second, training)
     if is_known.any():
-        say(
+        second.remark(
             f"Left out {counted(is_known.sum(), 'sample')} of patients in the reference: "
             f"{listed(second.sample_names[is_known])}."
         )
     contests.check_learnable(second, ~is_known, "new patients of the second platform")
     roles = np.full(len(is_known), LEFT_OUT, dtype=object)
-    fresh, seed = contests.part_of(second, ~is_known), int(spawn_seeds(random_state, 1)[0])
+    fresh, seed = second.part(~is_known), int(spawn_seeds(random_state, 1)[0])
     halves = assign_folds(fresh.labels, 2, seed, fresh.groups)
     roles[~is_known] = np.where(halves, VALIDATION, GUIDING)
     contests.check_learnable(second, roles == GUIDING, "the half that guides the search")
-    guides, judges = (contests.part_of(second, roles == role) for role in (GUIDING, VALIDATION))
+    guides, judges = (second.part(roles == role) for role in (GUIDING, VALIDATION))
     second_steps, guiding = recipe.prepare(guides.take())
 
     genes = _shared_genes(training, guiding)
@@ -149,6 +150,7 @@ def cross_platform(
             "n_random": n_random,
             "random_state": random_state,
         },
+        notes=[*(f"Reference: {text}" for text in first.notes), *second.notes],
         samples=contests.sample_table(second, roles, calls),
         reference_panel=panel.model_copy(update={"preparation": first_steps.narrowed(panel.genes)}),
         **found,
@@ -160,11 +162,11 @@ def _in_classes_of(first: Study, second: Study) -> Study:
     codes = known.get_indexer(pd.Index(second.classes).str.casefold())
     labels = codes[second.labels]
     if (codes < 0).any():
-        say(
+        second.remark(
             f"Left out {counted((labels < 0).sum(), 'sample')} of classes that the reference "
             f"lacks: {listed(np.array(second.classes)[codes < 0])}."
         )
-    return contests.part_of(replace(second, classes=first.classes, labels=labels), labels >= 0)
+    return replace(second, classes=first.classes, labels=labels).part(labels >= 0)
 
 
 def _patients(adata: AnnData, study: Study, groups: str | None) -> pd.Index:

@@ -8,15 +8,16 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, one_of, whole_number
+from pybiomark._core.messages import counted
+from pybiomark._core.options import as_list, one_of, whole_number
 from pybiomark.pathways.anova import gsea_anova
 from pybiomark.pathways.enrichment import distinct_genes, enrichment_of
-from pybiomark.pathways.identifiers import GeneSets
+from pybiomark.pathways.identifiers import GeneSets, translated
 from pybiomark.pathways.membership import Membership
 from pybiomark.pathways.permutation import permutation_test
 from pybiomark.report.parts import Section, Table
 from pybiomark.tl.result import Result
-from pybiomark.tl.set_study import SetStudy, translated
+from pybiomark.tl.set_study import SetStudy
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -112,7 +113,7 @@ def pathway_rivals(
     background = Membership.of(gene_sets, distinct_genes(names, data.identifiers))
     background = background.at_least(min(min_size, int(background.sizes.max())))
     lists = [enrichment_of(np.arange(1), background).head(0).assign(cutoff=0.0)]
-    for cutoff in np.atleast_1d(cutoffs).tolist():
+    for cutoff in as_list(cutoffs):
         genes = distinct_genes(names[data.limma_p < cutoff], data.identifiers)
         if len(genes):
             table = enrichment_of(background.genes.get_indexer(genes), background, "ease")

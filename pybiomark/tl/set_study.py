@@ -11,22 +11,13 @@ from anndata import AnnData
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import one_a_row
-from pybiomark._core.messages import counted, listed, one_of, say
+from pybiomark._core.messages import counted, listed
 from pybiomark._r.limma import moderated_f
 from pybiomark.pathways.anova import f_statistics
-from pybiomark.pathways.identifiers import GeneSets, map_identifiers
+from pybiomark.pathways.identifiers import GeneSets, gene_column
 from pybiomark.pathways.membership import Membership
 from pybiomark.resampling.samples import Samples
 from pybiomark.tl.study import Study
-
-
-def gene_column(var: pd.DataFrame, name: str | None) -> pd.Series | None:
-    """The column of identifiers that the user named, if any."""
-    return None if name is None else var[one_of(name, var.columns, "gene column")]
-
-
-def translated(gene_sets: GeneSets, mapping: pd.DataFrame | None) -> GeneSets:
-    return gene_sets if mapping is None else map_identifiers(gene_sets, mapping)
 
 
 @dataclass(frozen=True)
@@ -65,11 +56,10 @@ class SetStudy:
         )
         f = f_statistics(gappy, samples.labels)
         if len(unusable := samples.genes[np.isnan(f)]):
-            study.notes.append(
+            study.remark(
                 f"The tests of sets leave out {counted(len(unusable), 'gene')} whose F is zero or "
                 f"undefined, as for a constant gene: {listed(unusable)}."
             )
-            say(study.notes[-1])
         return cls(study, samples, gappy, column, sets, f)
 
     @cached_property

@@ -9,7 +9,7 @@ from anndata import AnnData
 
 from pybiomark._core.arrays import Bools
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import one_of, whole_number
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._core.parallel import spawn_seeds
 from pybiomark.classification.base import Classifier
 from pybiomark.evaluation.agreement import Shrinker
@@ -116,12 +116,12 @@ def shrink(
     study, roles = _roles(study, recipe, training, final, random_state)
     contests.check_learnable(study, roles == TRAINING, "the training samples")
     is_seen = np.isin(roles, [TRAINING, GUIDING])
-    seen = contests.part_of(study, is_seen)
+    seen = study.part(is_seen)
     both = Training.of(seen.take(), recipe, n_jobs)
     found, panel_calls = contests.contest(
         Shrinker(both, roles[is_seen] == TRAINING, size, refit),
         methods,
-        seen if refit else contests.part_of(study, roles == TRAINING),
+        seen if refit else study.part(roles == TRAINING),
         _judges(study, roles == VALIDATION, both),
         _judges(study, roles == GUIDING, both) if GUIDING in roles and not refit else None,
         n_random=n_random,
@@ -145,6 +145,7 @@ def shrink(
             "n_random": n_random,
             "random_state": random_state,
         },
+        notes=study.notes,
         samples=contests.sample_table(study, roles, panel_calls),
         **found,
     )
@@ -172,7 +173,7 @@ def _roles(
 
 
 def _judges(study: Study, is_judge: Bools, training: Training) -> contests.Judges:
-    part = contests.part_of(study, is_judge)
+    part = study.part(is_judge)
     return contests.Judges(part, training.prepared(part.take().unlabelled()))
 
 

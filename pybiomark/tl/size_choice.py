@@ -9,7 +9,8 @@ import pandas as pd
 from anndata import AnnData
 
 from pybiomark._core.errors import InputError
-from pybiomark._core.messages import counted, whole_number
+from pybiomark._core.messages import counted
+from pybiomark._core.options import as_list, whole_number
 from pybiomark.evaluation.size_curve import size_at, size_curve
 from pybiomark.panel.fitting import Training
 from pybiomark.report.parts import Plot, Section, Table
@@ -106,7 +107,7 @@ def panel_size(
         name: whole_number(value, name)
         for name, value in (("n_subsets", n_subsets), ("n_estimators", n_estimators))
     }
-    asked = range(2, 61) if sizes is None else np.atleast_1d(sizes).tolist()
+    asked = range(2, 61) if sizes is None else as_list(sizes)
     wanted = [whole_number(size, "Each size") for size in asked]
     if not 0 <= least_gain < 1:
         raise InputError(f"least_gain is a share from 0 to 1, such as 0.001; got {least_gain!r}.")

@@ -1,19 +1,20 @@
 """An AnnData and a label, as checked arrays."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from pybiomark._core.arrays import Ints
-from pybiomark._core.columns import Columns, count_missing, matrix_of
+from pybiomark._core.arrays import Bools, Ints
+from pybiomark._core.columns import Columns, count_missing, genes_by_name, matrix_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts
 from pybiomark._core.labels import categories_of, complete_categories
-from pybiomark._core.messages import counted, listed, one_of, say
+from pybiomark._core.messages import counted, listed, say
+from pybiomark._core.options import one_of
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling.samples import Samples
 from pybiomark.tl.limits import check_size
@@ -77,7 +78,7 @@ class Study:
         check_size(len(rows), adata.n_vars, len(classes))
         cohorts, cohort_codes = complete_categories(adata.obs.iloc[rows], cohort, notes)
         matrix, names = matrix_of(adata, layer), adata.var_names.astype(str)
-        var = adata.var.set_axis(names)[~names.duplicated()].sort_index()
+        var, columns = genes_by_name(adata.var)
         if len(var) < len(names):
             twice = names[names.duplicated()].unique()
             notes.append(f"Averaged the rows of {counted(len(twice), 'gene')}: {listed(twice)}.")
@@ -87,6 +88,7 @@ class Study:
                 f"{listed(var.index[var['combat_unadjusted']])}."
             )
             var = var[~var["combat_unadjusted"]]
+            columns = Columns.find(names, var.index)
         n_missing = count_missing(matrix, adata)
         if n_missing and imputes:
             notes.append(
@@ -108,11 +110,21 @@ class Study:
             n_missing=n_missing,
             notes=notes,
             matrix=matrix,
-            columns=Columns.find(names, var.index),
+            columns=columns,
         )
-        for text in notes:
-            say(text)
+        say(*notes)
         return study
+
+    def part(self, is_kept: Bools) -> Self:
+        """The same study, with only these samples."""
+        by_sample = ("labels", "sample_names", "rows", "cohort", "groups")
+        columns = {name: getattr(self, name) for name in by_sample}
+        return replace(self, **{name: c[is_kept] for name, c in columns.items() if c is not None})
+
+    def remark(self, text: str) -> None:
+        """Say `text`, and keep it for the report."""
+        say(text)
+        self.notes.append(text)
 
     def take(self, rows: Ints | None = None) -> Samples:
         """A copy of the values as they were read, for these samples or for all."""

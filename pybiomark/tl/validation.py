@@ -12,9 +12,8 @@ from pybiomark import pl
 from pybiomark._core.arrays import Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.files import PathLike
-from pybiomark._core.labels import categories_of, column_of, complete_categories
+from pybiomark._core.labels import categories_of, complete_categories
 from pybiomark._core.messages import counted, listed, say
-from pybiomark.evaluation.survival import compare_survival
 from pybiomark.panel.estimate import Estimate
 from pybiomark.panel.model import why
 from pybiomark.panel.panel import Panel
@@ -22,7 +21,7 @@ from pybiomark.panel.prevalence import shares_of
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.report.performance import class_parts, cohort_table, with_intervals
 from pybiomark.resampling import metrics
-from pybiomark.tl.outcomes import survival_section
+from pybiomark.tl.outcomes import survival_of, survival_section
 from pybiomark.tl.result import Result
 
 _WIDEST_CONFIRMATION = 0.25
@@ -107,7 +106,7 @@ def validate(
         label: The `obs` column of the true classes. Samples without one are not scored.
         panel: A panel, or its file.
         cohort: The `obs` column of studies, each of which is also scored on its own.
-        groups: The `obs` column of patients, each of whom counts once in the intervals.
+        groups: The `obs` column of patients, each of whom counts once in intervals and in survival.
         time: The `obs` column of survival times.
         event: The `obs` column that says whether the event was seen.
         layer: As in `Panel.predict`.
@@ -138,16 +137,10 @@ def validate(
     findings = _findings(panel, estimate, known["reason"])
     outcome = None
     if time is not None and event is not None:
-        outcome = compare_survival(
-            column_of(adata.obs, time),
-            column_of(adata.obs, event),
-            table["call"].array,
-            None if cohort is None else column_of(adata.obs, cohort),
-        )
+        outcome = survival_of(adata.obs, table["call"].array, time, event, cohort, groups)
         findings.append(outcome.summary())
         scores["log_rank_p"] = outcome.p
-    for text in notes:
-        say(text)
+    say(*notes)
     shares = None if prevalence is None else shares_of(prevalence, panel.classes)
     return Validation(
         adata=adata,

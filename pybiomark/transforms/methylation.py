@@ -12,7 +12,8 @@ from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import as_texts
 from pybiomark._core.locked import IntVector, require
-from pybiomark._core.messages import counted, one_of, whole_number
+from pybiomark._core.messages import counted
+from pybiomark._core.options import one_of, whole_number
 from pybiomark._kernels import intragene
 from pybiomark.resampling.samples import Samples
 from pybiomark.transforms.base import Learner, Step

@@ -4,9 +4,9 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from pybiomark._core.arrays import Floats
+from pybiomark._core.arrays import Floats, dense
 from pybiomark._core.history import history
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 
 Scale = Literal["log", "linear", "counts", "beta", "probes"]
 
@@ -38,8 +38,7 @@ def described(scale: Scale, *, is_stated: bool = False) -> str:
 def _inspected(x: Any) -> Floats:
     """The known values, sorted, of evenly spaced whole samples, so gene order plays no part."""
     rows = x[:: max(1, min(x.shape[0] // 5, x.shape[0] * x.shape[1] // _CELLS_INSPECTED))]
-    values = np.asarray(rows.toarray() if hasattr(rows, "toarray") else rows, dtype=np.float64)
-    values = values.flatten("K")
+    values = dense(rows).astype(np.float64).ravel("K")
     values.sort()
     return values[values.searchsorted(-np.inf, "right") : values.searchsorted(np.inf)]
 

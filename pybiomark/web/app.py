@@ -24,7 +24,7 @@ from starlette.types import Message
 from pybiomark import pl
 from pybiomark._core.errors import InputError, PybiomarkError
 from pybiomark._core.files import table_text
-from pybiomark._core.messages import one_of
+from pybiomark._core.options import one_of
 from pybiomark.panel.panel import Panel
 from pybiomark.report.page import environment
 from pybiomark.report.parts import Plot, Table

@@ -129,3 +129,11 @@ def test_differential_writes_its_tables_and_report(tmp_path):
     assert genes.loc["g0002", "higher_in"] == "C"
     assert "C vs B" in (tmp_path / "report.html").read_text()
     assert pb.read(tmp_path / "results.rds").varm["differential"].shape == (200, 7)
+
+
+def test_an_input_is_never_overwritten(tmp_path):
+    file = pb.write(simulate(), tmp_path / "only_copy.tsv")
+    before = file.read_bytes()
+    with pytest.raises(InputError, match="one of the files to read"):
+        run("preprocess", file, "--ranks", "--out", file)
+    assert file.read_bytes() == before

@@ -63,7 +63,7 @@ def test_samples_of_one_patient_stay_together():
 def test_selection_stops_at_the_first_failure():
     curves = pd.DataFrame({"curve": "current", "error": [0.0, 0.1, 0.2, 0.0]})
     assert passing_steps(curves, 0.1) == 2
-    with pytest.raises(InputError, match="max_error is a share"):
+    with pytest.raises(InputError, match="max_error must be a number from 0 to 1"):
         pb.tl.eliminate(simulate(), "class", max_error=10)
 
 

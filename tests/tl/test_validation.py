@@ -1,3 +1,4 @@
+import anndata
 import numpy as np
 import pytest
 from sklearn.metrics import balanced_accuracy_score, brier_score_loss
@@ -55,3 +56,14 @@ def test_a_class_that_the_panel_does_not_know_is_named(panel, new):
     new.obs.loc["s100", "class"] = "Other"
     with pytest.raises(pb.InputError, match="holds Other"):
         pb.tl.validate(new, "class", panel)
+
+
+def test_survival_counts_a_patient_once_and_a_cohort_under_any_spelling(panel, new):
+    months = np.random.default_rng(0).exponential(np.where(new.obs["class"] == "B", 15, 30))
+    new.obs = new.obs.assign(months=months, dead=1, patient=np.arange(120), site="Oslo")
+    twice = anndata.concat([new, new], index_unique="-")
+    twice.obs["site"] = ["Oslo", "oslo ", "OSLO"] * 80
+    options = {"time": "months", "event": "dead", "groups": "patient", "cohort": "site"}
+    once, repeated = (pb.tl.validate(data, "class", panel, **options) for data in (new, twice))
+    assert repeated.survival["n"].sum() == 120
+    assert repeated.scores.log_rank_p.item() == once.scores.log_rank_p.item()

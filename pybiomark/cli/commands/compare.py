@@ -6,19 +6,19 @@ import typer
 
 from pybiomark.cli import shared
 
-Names = list[str] | None
-
 
 def compare(
-    data: shared.Data,
+    data: shared.Files,
     label: shared.Label,
     out: shared.Out,
     samples: shared.SampleSheet = None,
     selector: Annotated[
-        Names, typer.Option(help="Repeat for several. Default: ga_svm, info_gain and forest.")
+        list[str] | None,
+        typer.Option(help="Repeat for several. Default: ga_svm, info_gain and forest."),
     ] = None,
     classifier: Annotated[
-        Names, typer.Option(help="Repeat for several. Default: svm_rbf, svm_linear and forest.")
+        list[str] | None,
+        typer.Option(help="Repeat for several. Default: svm_rbf, svm_linear and forest."),
     ] = None,
     sizes: Annotated[
         str | None, typer.Option(help="Numbers of genes, such as 1000,5000,all. Default: 1 to 50.")
@@ -44,12 +44,13 @@ def compare(
         "classifiers": classifier,
         "sizes": (sizes or "").replace(",", " ").split(),
     }
+    adata = pb.read(data, samples=samples, scale=scale, genes_in=genes_in)
     found = pb.tl.compare(
-        pb.read(data, samples=samples, scale=scale, genes_in=genes_in),
+        adata,
         label,
         **{name: value for name, value in asked.items() if value},
         n_candidates=candidates,
-        cohort=cohort,
+        cohort=shared.cohort_of(cohort, data, adata),
         groups=groups,
         layer=layer,
         scale=scale,

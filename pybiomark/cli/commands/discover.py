@@ -7,8 +7,6 @@ import typer
 from pybiomark._core.errors import InputError
 from pybiomark.cli import shared
 
-Names = list[str] | None
-
 
 def discover(
     data: shared.Files,
@@ -20,13 +18,16 @@ def discover(
         typer.Option(min=1, help="The most genes in the panel. Default: as few as do well."),
     ] = None,
     selector: Annotated[
-        Names, typer.Option(help="Such as forward, ga_svm or garf. Repeat it to compare.")
+        list[str] | None,
+        typer.Option(help="Such as forward, ga_svm or garf. Repeat it to compare."),
     ] = None,
     classifier: Annotated[str | None, typer.Option(help="Default: the selector's own.")] = None,
     runs: Annotated[
         int | None, typer.Option(min=1, help="Runs of a genetic selector in each fit.")
     ] = None,
-    classes: Annotated[Names, typer.Option("--class", help="Use only these. Repeat it.")] = None,
+    classes: Annotated[
+        list[str] | None, typer.Option("--class", help="Use only these. Repeat it.")
+    ] = None,
     cohort: shared.Cohort = None,
     groups: shared.Groups = None,
     layer: shared.Layer = None,
@@ -36,7 +37,7 @@ def discover(
     cdf: shared.Cdf = None,
     manifest: shared.Manifest = None,
     step: Annotated[
-        Names, typer.Option(help="quantile, ranks, combat, standardise or methylation.")
+        list[str] | None, typer.Option(help="quantile, ranks, combat, standardise or methylation.")
     ] = None,
     adjust_batch: Annotated[
         bool, typer.Option("--adjust-batch", help="Adjust each new batch to the training data.")
@@ -62,7 +63,8 @@ def discover(
 ) -> None:
     """Find a small gene panel, and estimate how well it will call new samples."""
     import pybiomark as pb
-    from pybiomark.panel.methods import methods_of, with_settings
+    from pybiomark.panel.methods import methods_of
+    from pybiomark.selection.base import with_settings
 
     selectors = [method.selector for method in methods_of(selector, None, seed)]
     if runs is not None:

@@ -19,7 +19,7 @@ R_PACKAGES = {
     "sva": "ComBat",
     "affy": "RMA",
     "preprocessCore": "RMA",
-    "makecdfenv": "RMA with a CDF file",
+    "makecdfenv": "RMA with a binary CDF file",
 }
 _ON_CRAN = ("Matrix", "statmod")
 _LIBRARIES = ("numpy", "scipy", "pandas", "anndata", "scikit-learn", "numba")

@@ -8,7 +8,7 @@ from pybiomark.cli import shared
 
 
 def ga_svm(
-    data: shared.Data,
+    data: shared.Files,
     label: shared.Label,
     out: shared.Out,
     samples: shared.SampleSheet = None,
@@ -35,15 +35,16 @@ def ga_svm(
     import pybiomark as pb
 
     options = {"max_size": max_size, "fitness": fitness}
+    adata = pb.read(data, samples=samples, scale=scale, genes_in=genes_in)
     found = pb.tl.ga_svm(
-        pb.read(data, samples=samples, scale=scale, genes_in=genes_in),
+        adata,
         label,
         n_runs=runs,
         n_fold_runs=fold_runs,
         options={name: value for name, value in options.items() if value is not None},
         gene_sets=shared.sets_at(gene_sets),
         identifiers=identifiers,
-        cohort=cohort,
+        cohort=shared.cohort_of(cohort, data, adata),
         groups=groups,
         layer=layer,
         scale=scale,

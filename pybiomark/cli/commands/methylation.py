@@ -6,8 +6,6 @@ import typer
 
 from pybiomark.cli import shared
 
-Names = list[str] | None
-
 
 def methylation(
     data: shared.Data,
@@ -16,11 +14,12 @@ def methylation(
     samples: shared.SampleSheet = None,
     manifest: shared.Manifest = None,
     measure: Annotated[
-        Names, typer.Option(help="mean, var, deriv, dev or asymm. Repeat it. Default: all five.")
+        list[str] | None,
+        typer.Option(help="mean, var, deriv, dev or asymm. Repeat it. Default: all five."),
     ] = None,
     min_cpgs: Annotated[int, typer.Option(min=1, help="The fewest CpGs in a gene.")] = 4,
     model: Annotated[
-        Names, typer.Option(help="l1_logistic or shallow_forest. Default: both.")
+        list[str] | None, typer.Option(help="l1_logistic or shallow_forest. Default: both.")
     ] = None,
     genes: Annotated[
         int | None, typer.Option(min=1, help="Also find a panel of this size, in OUT/panel.")
@@ -41,8 +40,8 @@ def methylation(
 ) -> None:
     """Compare intragene methylation measures as markers of the classes, from betas."""
     import pybiomark as pb
+    from pybiomark.pathways.identifiers import translated
     from pybiomark.selection.elimination import MODELS
-    from pybiomark.tl.set_study import translated
     from pybiomark.transforms.methylation import MEASURES, MethylationMeasures
 
     known, measures = shared.sets_at(gene_sets), measure or MEASURES

@@ -121,12 +121,14 @@ def preprocess(
     """
     import pybiomark as pb
     from pybiomark._core.messages import counted
+    from pybiomark.io.writing import checked_target
 
     if not combat and any((covariate, label, reference, mean_only, non_parametric)):
         raise InputError(
             "--covariate, --label, --reference, --mean-only and --non-parametric are options of "
             "ComBat. Add --combat."
         )
+    shared.spare_inputs(checked_target(out), *data, *(samples or ()), *map(Path, annotation or ()))
     collapse = collapse or (by and "mean")
     options = {"scale": scale, "genes_in": genes_in, "cdf": cdf}
     adata = _gathered(data, samples, annotation, collapse, by, **options)
