@@ -13,3 +13,9 @@ Bools = NDArray[np.bool_]
 def dense(matrix: Any) -> NDArray[Any]:
     """A dense or sparse matrix as an array, copied only if it is sparse."""
     return np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
+
+
+def columns_of(x: NDArray[Any], columns: Ints) -> NDArray[Any]:
+    """These columns, not to be overwritten: `x` itself if they are all of them, in order."""
+    is_whole = len(columns) == x.shape[1] and (columns == np.arange(len(columns))).all()
+    return x if is_whole else x.take(columns, axis=1)

@@ -16,6 +16,12 @@ def column_blocks(x: Floats) -> list[slice]:
     return [slice(start, start + width) for start in range(0, x.shape[1], width)]
 
 
+def row_blocks(x: Floats) -> list[slice]:
+    """The same for rows."""
+    height = max(1, _BLOCK_CELLS // max(1, x.shape[1]))
+    return [slice(start, start + height) for start in range(0, len(x), height)]
+
+
 @dataclass(frozen=True)
 class ClassMoments:
     """Each class's size, and its mean and sum of squared deviations for each gene."""

@@ -56,12 +56,12 @@ def _as_worker(work: _Work, index: int, unit: Any) -> tuple[int, Any]:
 
 def _finished(work: _Work, units: dict[int, Any], workers: int) -> Iterator[tuple[int, Any]]:
     """Each unit's number and result, as they come."""
-    if min(workers, len(units)) <= 1:
+    if workers <= 1:
         return ((index, work.function(unit, *work.shared)) for index, unit in units.items())
     client = active_client()
     handle = work if client is None else shared_with_workers(client, work)
     return joblib.Parallel(
-        min(workers, len(units)), prefer="threads", batch_size=1, return_as="generator_unordered"
+        workers, prefer="threads", batch_size=1, return_as="generator_unordered"
     )(joblib.delayed(_as_worker)(handle, index, unit) for index, unit in units.items())
 
 
@@ -84,9 +84,10 @@ def run_jobs(
     work = _Work(function, shared)
     ledger = Ledger(work, units)
     pending = {index: unit for index, unit in enumerate(units) if index not in ledger.results}
+    workers = min(worker_count(n_jobs), len(pending))
     # The linear algebra library's own threads would only fight the workers for the cores.
-    with nullcontext() if label is None else threadpool_limits(1, "blas"):
-        finished = _finished(work, pending, worker_count(n_jobs))
+    with nullcontext() if label is None and workers <= 1 else threadpool_limits(1, "blas"):
+        finished = _finished(work, pending, workers)
         for index, result in progress(finished, len(pending), label):
             ledger.add(index, result)
     return [ledger.results[index] for index in range(len(units))]

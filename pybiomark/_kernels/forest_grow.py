@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._kernels.forest_lanes import LANES, WORD, pointers
+from pybiomark._kernels.forest_lanes import WORD, pointers
 from pybiomark._kernels.forest_split import CLASS_MASK, MOST_WEIGHT, WEIGHT_BITS, Cut, best_split
 from pybiomark._kernels.jit import inlined, kernel
+from pybiomark._kernels.lanes import LANES, aligned
 from pybiomark._kernels.random import State, below
 
 
@@ -73,12 +74,6 @@ class _Room(NamedTuple):
     rows: Ints
 
 
-def _table(rows: int, dtype: type) -> NDArray[Any]:
-    """Zeros for eight lanes, placed so that no row straddles two cache lines."""
-    spare: NDArray[Any] = np.zeros((rows + 1) * LANES, dtype)
-    return spare[-spare.ctypes.data % (4 * LANES) // 4 :]
-
-
 class Nursery:
     """The memory to grow batches of up to `most_trees` trees in, one batch after another."""
 
@@ -96,10 +91,10 @@ class Nursery:
             present=np.empty(n, np.int64),
             totals=np.empty(n, np.int64),
             offsets=np.empty(LANES, np.int64),
-            keys=_table(n + 8, np.int32),
-            sums=_table(n, np.float32),
-            gains=_table(1, np.float32),
-            rows=_table(1, np.int32),
+            keys=aligned(((n + 8) * LANES,), np.int32),
+            sums=aligned((n * LANES,), np.float32),
+            gains=aligned((LANES,), np.float32),
+            rows=aligned((LANES,), np.int32),
         )
         most = most_trees * min(n, 1 << min(data.max_depth, 32))
         self._trees = Grown(

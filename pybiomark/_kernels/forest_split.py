@@ -10,18 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from pybiomark._kernels.forest_lanes import (
-    LANES,
-    floats,
-    gather,
-    ints,
-    load,
-    network,
-    store,
-    to_floats,
-    where,
-)
+from pybiomark._kernels.forest_lanes import gather, load_row, network, store_row
 from pybiomark._kernels.jit import inlined
+from pybiomark._kernels.lanes import LANES, floats, ints, to_floats, where
 from pybiomark._kernels.random import below
 
 Cut = tuple[np.float32, int, int, int, int]
@@ -48,7 +39,7 @@ _pair_blocks = network([(i, 8 + i) for i in range(8)])
 def _sort(keys: Any, size: int) -> None:
     """Sort each lane of the first `size` rows. Rows past the last block count as infinite."""
     for row in range(8):
-        store(keys, size + row, ints(_LARGEST_KEY))
+        store_row(keys, size + row, ints(_LARGEST_KEY))
     n_blocks = (size + 7) >> 3
     for block in range(n_blocks):
         _sort_block(keys, (block,))
@@ -84,26 +75,26 @@ def _score_gini(room: Any, size: int, n_present: int, weight: int, low_bits: Any
         code, excess, carried = ints(room.present[k]), zero, floats(k > 0)
         inside, outside = floats(weight - room.totals[k]), floats(-room.totals[k])
         for row in range(size - 1):
-            key = load(room.keys, row)
+            key = load_row(room.keys, row)
             step = where(key & class_bits == code, inside, outside)
             excess = excess + to_floats(key & weight_bits) * step
-            store(room.sums, row, load(room.sums, row) * carried + excess * excess)
+            store_row(room.sums, row, load_row(room.sums, row) * carried + excess * excess)
     k = n_present - 1
     code, excess, left, whole = ints(room.present[k]), zero, zero, floats(weight)
     inside, outside = floats(weight - room.totals[k]), floats(-room.totals[k])
-    best, best_row, key = floats(-1), ints(0), load(room.keys, 0)
+    best, best_row, key = floats(-1), ints(0), load_row(room.keys, 0)
     for row in range(size - 1):
-        drawn, following = to_floats(key & weight_bits), load(room.keys, row + 1)
+        drawn, following = to_floats(key & weight_bits), load_row(room.keys, row + 1)
         left = left + drawn
         excess = excess + drawn * where(key & class_bits == code, inside, outside)
         squares = excess * excess
         if n_earlier:
-            squares = squares + load(room.sums, row)
+            squares = squares + load_row(room.sums, row)
         gain = where(key | low_bits < following, squares / (left * (whole - left)), floats(-1))
         best_row = where(best < gain, ints(row), best_row)
         best, key = where(best < gain, gain, best), following
-    store(room.gains, 0, best * floats((1 if n_earlier else 2) / weight))
-    store(room.rows, 0, best_row)
+    store_row(room.gains, 0, best * floats((1 if n_earlier else 2) / weight))
+    store_row(room.rows, 0, best_row)
 
 
 @inlined
@@ -122,21 +113,21 @@ def _score_entropy(
     for k in range(n_present):
         code, left, carried = ints(room.present[k]), ints(0), floats(k > 0)
         for row in range(size - 1):
-            key = load(room.keys, row)
+            key = load_row(room.keys, row)
             left = left + where(key & class_bits == code, key & weight_bits, ints(0))
-            earlier = load(room.sums, row) * carried
-            store(room.sums, row, earlier + _spread(x_log_x, left, room.totals[k]))
+            earlier = load_row(room.sums, row) * carried
+            store_row(room.sums, row, earlier + _spread(x_log_x, left, room.totals[k]))
     best, best_row, left = floats(-np.inf), ints(0), ints(0)
     for row in range(size - 1):
-        key = load(room.keys, row)
+        key = load_row(room.keys, row)
         left = left + (key & weight_bits)
-        gain = load(room.sums, row) - _spread(x_log_x, left, weight)
+        gain = load_row(room.sums, row) - _spread(x_log_x, left, weight)
         gain = where(gain < floats(0), floats(0), gain)
-        gain = where(key | low_bits < load(room.keys, row + 1), gain, floats(-1))
+        gain = where(key | low_bits < load_row(room.keys, row + 1), gain, floats(-1))
         best_row = where(best < gain, ints(row), best_row)
         best = where(best < gain, gain, best)
-    store(room.gains, 0, best)
-    store(room.rows, 0, best_row)
+    store_row(room.gains, 0, best)
+    store_row(room.rows, 0, best_row)
 
 
 @inlined
@@ -157,10 +148,10 @@ def best_split(data: Any, room: Any, start: int, size: int, n_present: int, weig
             room.columns[at], room.columns[other] = room.columns[other], room.columns[at]
         for lane in range(LANES):
             room.offsets[lane] = room.columns[tried + min(lane, width - 1)] * data.n_samples
-        offsets = load(room.offsets, 0)
+        offsets = load_row(room.offsets, 0)
         for row in range(size):
             entry = room.entries[start + row]
-            store(room.keys, row, gather(data.ranks, entry >> 32, offsets) | ints(entry))
+            store_row(room.keys, row, gather(data.ranks, entry >> 32, offsets) | ints(entry))
         _sort(room.keys, size)
         if data.uses_entropy:
             _score_entropy(room, size, n_present, weight, low_bits, data.x_log_x)

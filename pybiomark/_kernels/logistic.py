@@ -1,199 +1,302 @@
 """Penalised logistic regression by Newton steps, each solved by coordinate descent.
 
-Genes are rows. Two classes need one row of coefficients, against a score of zero; more classes
-have a row each, and take their Newton steps in turn.
+Two classes need one row of coefficients, against a score of zero; more classes have a row each.
+Several fits that differ in their samples' weights go together, so that each gene is fetched once
+for all of them. Sums over samples are in float32, and rows are padded with zeros to whole vectors.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from pybiomark._core.arrays import Bools, Floats, Ints
-from pybiomark._kernels.jit import fast_kernel
+from pybiomark._kernels.jit import inlined, kernel, lean_kernel
+from pybiomark._kernels.lanes import LANES, floats, load, multiply_add, store, total
 
+ROWS_AT_ONCE = 4
 _LEAST_CURVATURE = 1e-6
 _MOST_STEPS = 200
 _MOST_SWEEPS = 1000
+_FORCING = 0.01
+"""A Newton step is solved until a sweep gains this share of what its first one did."""
 
 
-@fast_kernel
-def _dot(left: Floats, right: Floats) -> float:
-    total = 0.0
-    for i in range(len(left)):
-        total += left[i] * right[i]
-    return total
+class Fits(NamedTuple):
+    """Several fits to the same genes. Each has as many rows in the last arrays as `targets`."""
+
+    genes: Floats
+    """Genes by samples."""
+    columns: Ints
+    """Which of them are in use."""
+    targets: Floats
+    weights: Floats
+    """Fits by samples."""
+    coefs: Floats
+    intercepts: Floats
+    scores: Floats
+    slopes: Floats
+    """The loss's downhill gradient in `scores`. It and `pulls` have spare rows of zeros."""
+    pulls: Floats
+    """The size of its gradient in `coefs`."""
 
 
-@fast_kernel
-def _rival_scores(scores: Floats, row: int, rivals: Floats) -> None:
-    """The log of the summed odds of the other classes, which turns one row into two classes."""
-    for i in range(len(rivals) if len(scores) > 1 else 0):
-        top, total = -1e300, 0.0
-        for k in range(len(scores)):
-            if k != row:
-                top = max(top, scores[k, i])
-        for k in range(len(scores)):
-            if k != row:
-                total += np.exp(scores[k, i] - top)
-        rivals[i] = top + np.log(total)
+class _Step(NamedTuple):
+    """One fit's room for Newton steps. Its coefficients that may move are listed class by class."""
+
+    starts: Ints
+    places: Ints
+    """Where each stands in `columns`."""
+    values: Floats
+    centres: Floats
+    spreads: Floats
+    shifts: Floats
+    """The change in each intercept."""
+    chances: Floats
+    curves: Floats
+    residuals: Floats
+    """What `slopes` would become, by the quadratic model."""
+    coupling: Floats
+    """The weighted mean change in each sample's scores: as each class last saw it, then now."""
 
 
-@fast_kernel
-def _expand(
-    score: Floats, rivals: Floats, target: Floats, weights: Floats, slope: Floats, curve: Floats
-) -> float:
-    """The loss; and, for each sample, its downhill slope and its curvature."""
-    loss = 0.0
-    for i in range(len(score)):
-        odds = score[i] - rivals[i]
-        small = np.exp(-abs(odds))
-        chance = (1.0 if odds > 0 else small) / (1.0 + small)
-        loss += weights[i] * (max(odds, 0.0) + np.log(1.0 + small) - target[i] * odds)
-        slope[i] = weights[i] * (target[i] - chance)
-        curve[i] = weights[i] * max(chance * (1.0 - chance), _LEAST_CURVATURE)
+@lean_kernel
+def measure_pulls(fits: Fits, is_stale: Bools) -> None:
+    """Bring `pulls` up to date with `slopes`, for the fits that are flagged."""
+    genes, slopes, pulls = fits.genes, fits.slopes, fits.pulls
+    n, n_rows = genes.shape[1], len(fits.targets)
+    for start in range(0, len(fits.columns), 32):
+        for row in range(0, len(slopes), ROWS_AT_ONCE):
+            is_needed = False
+            for fit in range(row // n_rows, min(len(is_stale), (row + 3) // n_rows + 1)):
+                is_needed |= is_stale[fit]
+            for place in range(start, min(start + 32, len(fits.columns)) if is_needed else 0):
+                gene, at = fits.columns[place] * n, row * n
+                a = b = c = d = floats(0)
+                for i in range(0, n, LANES):
+                    values = load(genes, gene + i)
+                    a = multiply_add(values, load(slopes, at + i), a)
+                    b = multiply_add(values, load(slopes, at + n + i), b)
+                    c = multiply_add(values, load(slopes, at + 2 * n + i), c)
+                    d = multiply_add(values, load(slopes, at + 3 * n + i), d)
+                pulls[row, place], pulls[row + 1, place] = abs(total(a)), abs(total(b))
+                pulls[row + 2, place], pulls[row + 3, place] = abs(total(c)), abs(total(d))
+
+
+@inlined
+def _dot(left: Floats, start: int, right: Floats, other: int, n: int) -> float:
+    # Two sums at once, as each addition must wait for the last.
+    even = odd = floats(0)
+    for i in range(0, n - LANES, 2 * LANES):
+        even = multiply_add(load(left, start + i), load(right, other + i), even)
+        odd = multiply_add(load(left, start + i + LANES), load(right, other + i + LANES), odd)
+    if n & LANES:
+        even = multiply_add(load(left, start + n - LANES), load(right, other + n - LANES), even)
+    return np.float64(total(even + odd))
+
+
+@lean_kernel
+def _expand(fits: Fits, fit: int, step: _Step) -> float:
+    """The loss; and, for each class and sample, its chance, slope and curvature."""
+    n_rows, scores, loss = len(fits.targets), fits.scores, 0.0
+    first = fit * n_rows
+    for i in range(fits.weights.shape[1]):
+        weight = fits.weights[fit, i]
+        if weight == 0:
+            continue
+        top = 0.0 if n_rows == 1 else -np.inf
+        for k in range(n_rows):
+            top = max(top, scores[first + k, i])
+        whole = (np.exp(-top) if top else 1.0) if n_rows == 1 else 0.0
+        for k in range(n_rows):
+            gap = scores[first + k, i] - top
+            step.chances[k, i] = odds = np.exp(gap) if gap else 1.0
+            whole += odds
+            loss -= weight * fits.targets[k, i] * scores[first + k, i]
+        loss += weight * (top + np.log(whole))
+        for k in range(n_rows):
+            step.chances[k, i] = chance = step.chances[k, i] / whole
+            fits.slopes[first + k, i] = weight * (fits.targets[k, i] - chance)
+            step.curves[k, i] = weight * max(chance * (1 - chance), _LEAST_CURVATURE)
     return loss
 
 
-@fast_kernel
-def _descend(
-    genes: Floats,
-    working: Ints,
-    values: Floats,
-    slope: Floats,
-    curve: Floats,
-    lasso: float,
-    ridge: float,
-    tolerance: float,
-) -> float:
-    """Move `values` to the quadratic model's minimum, and return the change in the intercept.
+@lean_kernel
+def _sweep(fits: Fits, step: _Step, k: int, lasso: float, ridge: float, is_full: bool) -> float:
+    """Give each coefficient of one class its best value in turn. Returns the largest gain.
 
     Each gene is centred under the curvature, so the intercept never has to catch up.
     """
-    n = len(slope)
-    mass, shift = 0.0, 0.0
-    for i in range(n):
-        mass += curve[i]
-        shift += slope[i]
-    shift /= mass
-    for i in range(n):
-        slope[i] -= shift * curve[i]
-    centres, spreads = np.zeros(len(working)), np.zeros(len(working))
-    is_full = True
-    for _ in range(_MOST_SWEEPS):
+    genes, curves, residuals, n = fits.genes, step.curves, step.residuals, fits.genes.shape[1]
+    row, masses, excesses = k * n, floats(0), floats(0)
+    for i in range(row, row + n, LANES):
+        masses, excesses = masses + load(curves, i), excesses + load(residuals, i)
+    mass = np.float64(total(masses))
+    shift = total(excesses) / mass
+    for i in range(row, row + n, LANES):
+        store(residuals, i, multiply_add(floats(-shift), load(curves, i), load(residuals, i)))
+    largest = mass * shift * shift
+    for slot in range(step.starts[k], step.starts[k + 1]):
+        old = step.values[slot]
+        if old == 0.0 and not is_full:
+            continue
+        gene = fits.columns[step.places[slot]] * n
+        pull = _dot(genes, gene, residuals, row, n)
+        if old == 0.0 and abs(pull) <= lasso:
+            continue
+        if step.spreads[slot] == 0.0:
+            step.centres[slot], squares = _dot(genes, gene, curves, row, n) / mass, floats(0)
+            for i in range(0, n, LANES):
+                centred = load(genes, gene + i) - floats(step.centres[slot])
+                squares = multiply_add(centred * centred, load(curves, row + i), squares)
+            step.spreads[slot] = total(squares) + 1e-14
+        centre, spread = step.centres[slot], step.spreads[slot]
+        pull += spread * old
+        step.values[slot] = np.copysign(max(abs(pull) - lasso, 0.0), pull) / (spread + ridge)
+        change = step.values[slot] - old
+        factor, offset = floats(-change), floats(change * centre)
+        for i in range(0, n, LANES):
+            move = multiply_add(factor, load(genes, gene + i), offset)
+            moved = multiply_add(move, load(curves, row + i), load(residuals, row + i))
+            store(residuals, row + i, moved)
+        shift -= change * centre
+        largest = max(largest, spread * change * change)
+    step.shifts[k] += shift
+    return largest
+
+
+@lean_kernel
+def _descend(fits: Fits, step: _Step, lasso: float, ridge: float, tolerance: float) -> None:
+    """Move `values` and `shifts` towards the minimum of the quadratic model."""
+    residuals, chances, coupling = step.residuals, step.chances, step.coupling
+    n_rows, n = residuals.shape
+    now, is_full, goal = n_rows * n, True, tolerance
+    for sweep in range(_MOST_SWEEPS):
         largest = 0.0
-        for place in range(len(working)):
-            old = values[place]
-            if old == 0.0 and not is_full:
-                continue
-            gene = genes[working[place]]
-            pull = _dot(gene, slope)
-            if old == 0.0 and abs(pull) <= lasso:
-                continue
-            if spreads[place] == 0.0:
-                centre, spread = _dot(gene, curve) / mass, 1e-14
-                for i in range(n):
-                    spread += curve[i] * (gene[i] - centre) ** 2
-                centres[place], spreads[place] = centre, spread
-            centre, spread = centres[place], spreads[place]
-            pull += spread * old
-            new = np.copysign(max(abs(pull) - lasso, 0.0), pull) / (spread + ridge)
-            change = new - old
-            for i in range(n):
-                slope[i] -= change * curve[i] * (gene[i] - centre)
-            values[place] = new
-            shift -= change * centre
-            largest = max(largest, spread * change * change)
-        if largest < tolerance and is_full:
+        for k in range(n_rows):
+            # A class's rise takes chances from the others, which so have further to go.
+            for i in range(0, n if n_rows > 1 else 0, LANES):
+                missed, at = load(coupling, now + i) - load(coupling, k * n + i), k * n + i
+                store(residuals, at, multiply_add(load(chances, at), missed, load(residuals, at)))
+                store(coupling, at, load(residuals, at))
+            largest = max(largest, _sweep(fits, step, k, lasso, ridge, is_full))
+            for i in range(0, n if n_rows > 1 else 0, LANES):
+                at = k * n + i
+                rest = floats(1) - load(chances, at) + floats(_LEAST_CURVATURE)
+                gained = (load(coupling, at) - load(residuals, at)) / rest
+                store(coupling, now + i, load(coupling, now + i) + gained)
+                store(coupling, at, load(coupling, now + i))
+        if sweep == 0:
+            goal = max(tolerance, _FORCING * largest)
+        if largest < goal and (is_full or goal > tolerance):
             break
-        is_full = largest < tolerance
-    return shift
+        is_full = largest < goal
 
 
-@fast_kernel
-def _newton_step(
-    genes: Floats,
-    working: Ints,
-    coefs: Floats,
-    score: Floats,
-    rivals: Floats,
-    target: Floats,
-    weights: Floats,
-    slope: Floats,
-    lasso: float,
-    ridge: float,
-    tolerance: float,
-) -> float:
-    """Improve one class's `coefs` (the last is the intercept) and `score`. Returns the gain."""
-    n = len(score)
-    curve, move, values = np.empty(n), np.empty(n), np.empty(len(working))
-    before = _expand(score, rivals, target, weights, slope, curve)
-    for place in range(len(working)):
-        values[place] = coefs[working[place]]
-        before += lasso * abs(values[place]) + 0.5 * ridge * values[place] ** 2
-    shift = _descend(genes, working, values, slope, curve, lasso, ridge, tolerance)
-    for i in range(n):
-        move[i] = shift
-    for place in range(len(working)):
-        values[place] -= coefs[working[place]]
-        if values[place] != 0.0:
-            for i in range(n):
-                move[i] += values[place] * genes[working[place], i]
-    stride, after = 1.0, before
-    for attempt in range(30):
-        coefs[-1] += stride * shift
-        for i in range(n):
-            score[i] += stride * move[i]
-        after = _expand(score, rivals, target, weights, slope, curve)
-        for place in range(len(working)):
-            value = coefs[working[place]] + stride * values[place]
-            coefs[working[place]] = value
-            after += lasso * abs(value) + 0.5 * ridge * value * value
-        if after <= before + 1e-14:
-            break
-        # The step overshot: take back half of what is left of it.
-        stride = -(0.5 ** (attempt + 1))
-    return before - after
+@lean_kernel
+def _advance(fits: Fits, fit: int, step: _Step, stride: float, lasso: float, ridge: float) -> float:
+    """Add `stride` times the changes in `values` and `shifts`. Returns the penalised loss."""
+    genes, moves, n, penalty = fits.genes, step.residuals, fits.genes.shape[1], 0.0
+    for k in range(len(moves)):
+        row, shift = fit * len(moves) + k, stride * step.shifts[k]
+        fits.intercepts[row] += shift
+        for i in range(0, n, LANES):
+            store(moves, i, floats(shift))
+        for slot in range(step.starts[k], step.starts[k + 1]):
+            place, change = step.places[slot], stride * step.values[slot]
+            fits.coefs[row, place] = value = fits.coefs[row, place] + change
+            penalty += lasso * abs(value) + 0.5 * ridge * value * value
+            gene = fits.columns[place] * n
+            for i in range(0, n if change else 0, LANES):
+                store(moves, i, multiply_add(floats(change), load(genes, gene + i), load(moves, i)))
+        for i in range(fits.scores.shape[1]):
+            fits.scores[row, i] += moves[0, i]
+    return penalty + _expand(fits, fit, step)
 
 
-@fast_kernel
-def solve(
-    genes: Floats,
-    targets: Floats,
-    weights: Floats,
-    coefs: Floats,
-    scores: Floats,
-    pulls: Floats,
-    is_working: Bools,
-    lasso: float,
-    ridge: float,
-    tolerance: float,
+@lean_kernel
+def _optimise(
+    fits: Fits, fit: int, step: _Step, lasso: float, ridge: float, tolerance: float
 ) -> None:
-    """Take `coefs` and `scores` from a nearby solution to the one for these penalties.
-
-    Only genes flagged in `is_working` move; any other that ought to is added. `pulls` gets each
-    gene's largest absolute gradient.
-    """
-    slopes, rivals = np.empty(scores.shape), np.zeros(scores.shape[1])
-    working = np.empty(len(genes), dtype=np.int64)
-    has_grown = True
-    while has_grown:
-        count = 0
-        for j in range(len(genes)):
-            working[count] = j
-            count += is_working[j]
-        for _ in range(_MOST_STEPS):
-            gain = 0.0
-            for k in range(len(scores)):
-                _rival_scores(scores, k, rivals)
-                gain += _newton_step(
-                    genes, working[:count], coefs[k], scores[k], rivals, targets[k], weights,
-                    slopes[k], lasso, ridge, tolerance,
-                )  # fmt: skip
-            if gain < 10 * tolerance:
+    """Take Newton steps until one gains next to nothing."""
+    n_rows, n = step.residuals.shape
+    first, before = fit * n_rows, _advance(fits, fit, step, 0.0, lasso, ridge)
+    for _ in range(_MOST_STEPS):
+        for k in range(n_rows):
+            step.shifts[k] = 0
+            for slot in range(step.starts[k], step.starts[k + 1]):
+                step.values[slot], step.spreads[slot] = fits.coefs[first + k, step.places[slot]], 0
+        for i in range(0, n_rows * n, LANES):
+            store(step.residuals, i, load(fits.slopes, first * n + i))
+        for i in range(0, step.coupling.size, LANES):
+            store(step.coupling, i, floats(0))
+        _descend(fits, step, lasso, ridge, tolerance)
+        for k in range(n_rows):
+            for slot in range(step.starts[k], step.starts[k + 1]):
+                step.values[slot] -= fits.coefs[first + k, step.places[slot]]
+        stride = 1.0
+        for attempt in range(30):
+            after = _advance(fits, fit, step, stride, lasso, ridge)
+            if after <= before + tolerance:
                 break
-        has_grown = False
-        for j in range(len(genes)):
-            pull = 0.0
-            for k in range(len(scores)):
-                pull = max(pull, abs(_dot(genes[j], slopes[k])))
-            pulls[j] = pull
-            if pull > lasso and not is_working[j]:
-                is_working[j] = has_grown = True
+            # The step overshot: take back half of what is left of it.
+            stride = -(0.5 ** (attempt + 1))
+        if before - after < 10 * tolerance:
+            return
+        before = after
+
+
+@lean_kernel
+def _set_free(fits: Fits, fit: int, is_free: Bools, bar: float, lasso: float) -> tuple[int, bool]:
+    """Free the coefficients in the model or with a pull above `bar`.
+
+    Returns how many are free, and whether any that was not ought to enter.
+    """
+    count = n_missed = 0
+    for row in range(fit * len(fits.targets), (fit + 1) * len(fits.targets)):
+        pulls, coefs, flags = fits.pulls[row], fits.coefs[row], is_free[row]
+        for place in range(len(coefs)):
+            n_missed += (pulls[place] > lasso) & ~flags[place]
+            flags[place] |= (pulls[place] > bar) | (coefs[place] != 0)
+            count += flags[place]
+    return count, n_missed > 0
+
+
+@kernel
+def _room_for(is_free: Bools, count: int, n: int) -> _Step:
+    n_rows = len(is_free)
+    starts, places = np.zeros(n_rows + 1, np.int64), np.empty(count + 1, np.int64)
+    for k in range(n_rows):
+        slot = starts[k]
+        for place in range(is_free.shape[1]):
+            places[slot] = place
+            slot += is_free[k, place]
+        starts[k + 1] = slot
+    by_slot, by_sample = np.zeros((3, count)), np.zeros((4, n_rows + 1, n), np.float32)
+    return _Step(
+        starts, places, by_slot[0], by_slot[1], by_slot[2], np.zeros(n_rows),
+        by_sample[0], by_sample[1], by_sample[2][:n_rows], by_sample[3],
+    )  # fmt: skip
+
+
+@kernel
+def solve(fits: Fits, bar: float, lasso: float, ridge: float, tolerance: float) -> None:
+    """Take each fit from a nearby solution to the one for these penalties.
+
+    At first only genes whose pull is above `bar` can enter; any other that ought to is added.
+    """
+    n_rows, n = len(fits.targets), fits.genes.shape[1]
+    is_stale, is_free = np.empty(len(fits.weights), np.bool_), np.zeros(fits.coefs.shape, np.bool_)
+    is_first = True
+    while True:
+        n_stale = 0
+        for fit in range(len(is_stale)):
+            count, has_missed = _set_free(fits, fit, is_free, bar, lasso)
+            is_stale[fit] = is_first or has_missed
+            if is_stale[fit]:
+                step = _room_for(is_free[fit * n_rows : (fit + 1) * n_rows], count, n)
+                _optimise(fits, fit, step, lasso, ridge, tolerance)
+                n_stale += 1
+        if not n_stale:
+            return
+        measure_pulls(fits, is_stale)
+        is_first = False

@@ -6,16 +6,8 @@ import numpy as np
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._kernels.jit import inlined
-from pybiomark._kernels.svm_lanes import (
-    WIDTH,
-    half_to_the,
-    load,
-    load_repeated,
-    mirror_tile,
-    multiply_add,
-    repeated,
-    store,
-)
+from pybiomark._kernels.lanes import LANES, floats, load, multiply_add, store
+from pybiomark._kernels.svm_lanes import half_to_the, load_repeated, mirror_tile
 
 
 @inlined
@@ -27,10 +19,10 @@ def _add_square(difference: Any, total: Any) -> Any:
 def fill_gram(x: Floats, genes: Ints, gram: Floats) -> None:
     """Set `gram` to 2 ** -(squared distance) over the rows `genes` of `x`, genes by samples."""
     n = x.shape[1]
-    for row in range(0, n, WIDTH):
-        for column in range(0, row + 1, WIDTH):
+    for row in range(0, n, LANES):
+        for column in range(0, row + 1, LANES):
             # A tile of 8 x 8 distances stays in registers while the genes go by.
-            d0 = d1 = d2 = d3 = d4 = d5 = d6 = d7 = repeated(np.float32(0))
+            d0 = d1 = d2 = d3 = d4 = d5 = d6 = d7 = floats(np.float32(0))
             for k in range(len(genes)):
                 values, at = load(x, genes[k] * n + column), genes[k] * n + row
                 d0 = _add_square(values - load_repeated(x, at), d0)

@@ -13,19 +13,9 @@ import numpy as np
 
 from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._kernels.jit import inlined, lean_kernel
+from pybiomark._kernels.lanes import LANES, aligned, floats, load, multiply_add, store
 from pybiomark._kernels.svm_gram import fill_gram
-from pybiomark._kernels.svm_lanes import (
-    WIDTH,
-    larger,
-    load,
-    multiply_add,
-    repeated,
-    smaller,
-    store,
-    tag_of_largest,
-    tag_of_smallest,
-    tagged,
-)
+from pybiomark._kernels.svm_lanes import larger, smaller, tag_of_largest, tag_of_smallest, tagged
 
 _TOLERANCE = 1e-4
 """The gap between residuals at which a solution counts as optimal: a tenth of LIBSVM's."""
@@ -68,22 +58,15 @@ class Scratch(NamedTuple):
     votes: Ints
 
 
-def _aligned(shape: tuple[int, ...], dtype: type) -> np.ndarray:
-    """An array that starts a cache line, so that no load of lanes straddles two."""
-    size = math.prod(shape)
-    room: np.ndarray = np.zeros(size + 16, dtype)
-    return room[-room.ctypes.data % 64 // 4 :][:size].reshape(shape)
-
-
 def scratch_for(problem: Problem) -> Scratch:
     n, n_classes = len(problem.y), len(problem.costs)
     return Scratch._make(
         [
-            _aligned((n, n), np.float32),
-            *_aligned((2, math.comb(n_classes, 2), n), np.float32),
-            *_aligned((3, n), np.float32),
-            *_aligned((2, n), np.int32),
-            _aligned((n, n_classes), np.int32),
+            aligned((n, n), np.float32),
+            *aligned((2, math.comb(n_classes, 2), n), np.float32),
+            *aligned((3, n), np.float32),
+            *aligned((2, n), np.int32),
+            aligned((n, n_classes), np.int32),
         ]
     )
 
@@ -103,8 +86,8 @@ def _withdraw(scratch: Scratch, pair: int, start: int, stop: int) -> None:
         if cut != 0:
             coefficients[pair, i] -= cut
             excess -= cut
-            cuts = repeated(cut)
-            for k in range(0, n, WIDTH):
+            cuts = floats(cut)
+            for k in range(0, n, LANES):
                 at = pair * n + k
                 store(residuals, at, multiply_add(cuts, load(gram, i * n + k), load(residuals, at)))
 
@@ -144,9 +127,9 @@ def _solve(scratch: Scratch, pair: int, start: int, stop: int, slack: float) -> 
     i = j = np.uint64(0)
     step, tolerance = np.float32(0), np.float32(_FIRST_LOOK)
     for _step in range(_STEPS_PER_SAMPLE * n):
-        steps, row_i, row_j = repeated(step), np.int64(i) * n, np.int64(j) * n
-        highest, lowest = repeated(np.float32(-np.inf)), repeated(np.float32(np.inf))
-        for k in range(0, n, WIDTH):
+        steps, row_i, row_j = floats(step), np.int64(i) * n, np.int64(j) * n
+        highest, lowest = floats(np.float32(-np.inf)), floats(np.float32(np.inf))
+        for k in range(0, n, LANES):
             change = load(gram, row_j + k) - load(gram, row_i + k)
             updated = multiply_add(steps, change, load(residuals, k))
             store(residuals, k, updated)

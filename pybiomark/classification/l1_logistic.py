@@ -9,7 +9,7 @@ from pybiomark.classification.base import Classifier
 from pybiomark.classification.locked.linear import Linear
 from pybiomark.classification.logistic_path import (
     StandardGenes,
-    WarmFit,
+    WarmFits,
     logistic_path,
     sample_weights,
 )
@@ -25,7 +25,7 @@ def for_each_class(rows: Floats) -> Floats:
 
 
 def tuned_penalties(
-    genes: Floats,
+    genes: StandardGenes,
     y: Ints,
     *,
     balanced: bool,
@@ -33,26 +33,25 @@ def tuned_penalties(
     n_penalties: int = N_PENALTIES,
     n_folds: int = 5,
 ) -> tuple[Floats, int]:
-    """The penalties for standardised genes by samples, and which of them `L1Logistic` picks."""
+    """The penalties to try, and which of them `L1Logistic` picks."""
     weights = sample_weights(y, balanced)
-    penalties = WarmFit(genes, y, weights, 1, 0).penalties(n_penalties)
+    penalties = WarmFits(genes, y, weights[None], 1, 0).penalties(n_penalties)
     if np.bincount(y).min() < 2:
         return penalties, n_penalties - 1
-    folds, fits = make_folds(y, n_folds=n_folds, random_state=random_state), []
-    for fold in folds:
-        inner = np.zeros(len(y))
-        inner[fold.train] = sample_weights(y[fold.train], balanced)
-        # Only the calls matter here, and they settle long before the coefficients do.
-        fits.append(WarmFit(genes, y, inner, 1, 1e-6))
-    errors, losses, scores = [], [], np.empty_like(fits[0].scores)
+    folds = make_folds(y, n_folds=n_folds, random_state=random_state)
+    inner, fold_of, samples = np.zeros((len(folds), len(y))), np.empty_like(y), np.arange(len(y))
+    for number, fold in enumerate(folds):
+        inner[number, fold.train] = sample_weights(y[fold.train], balanced)
+        fold_of[fold.test] = number
+    # Only the calls matter here, and they settle long before the coefficients do.
+    fits, errors, losses = WarmFits(genes, y, inner, 1, 1e-6), [], []
+    scores = fits.state.scores.reshape(len(folds), -1, len(y))
     # The first penalty admits no gene, and a model without genes calls every sample alike.
     for penalty in penalties[1:]:
-        for fold, fit in zip(folds, fits, strict=True):
-            fit.lower_to(penalty)
-            scores[:, fold.test] = fit.scores[:, fold.test]
-        held_out = for_each_class(scores)
+        fits.lower_to(penalty)
+        held_out = for_each_class(scores[fold_of, :, samples].T)
         errors.append(round((held_out.argmax(axis=0) != y) @ weights, 9))
-        losses.append((np.logaddexp.reduce(held_out) - held_out[y, np.arange(len(y))]) @ weights)
+        losses.append((np.logaddexp.reduce(held_out) - held_out[y, samples]) @ weights)
         # Small penalties cost the most to fit, and once the loss rises they only overfit more.
         if len(losses) - np.argmin(losses) > PATIENCE:
             break
@@ -96,7 +95,7 @@ class L1Logistic(Classifier):
         genes = StandardGenes.of(x)
         if self.penalty is None:
             penalties, best = tuned_penalties(
-                genes.rows,
+                genes,
                 y,
                 balanced=self.balanced,
                 random_state=self.random_state,
@@ -108,7 +107,7 @@ class L1Logistic(Classifier):
             approach = np.geomspace(max(0.5, self.penalty), self.penalty, 20)
         else:
             raise InputError(f"penalty must be above 0, or None to tune it, not {self.penalty!r}.")
-        path = logistic_path(genes.rows, y, sample_weights(y, self.balanced), penalties=approach)
+        path = logistic_path(genes, y, sample_weights(y, self.balanced), penalties=approach)
         self.penalty_ = float(path.penalties[-1])
         self.coef_ = np.zeros((path.intercepts.shape[1], x.shape[1]))
         self.coef_[:, path.entered] = path.coefficients[-1]

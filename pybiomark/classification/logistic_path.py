@@ -1,30 +1,42 @@
 """Logistic regression along a falling L1 or elastic-net penalty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from pybiomark._core.arrays import Bools, Floats, Ints
+from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.moments import centre_and_spread, column_blocks
 from pybiomark._core.options import share
+
+_LEAST_SIZE = 1e-6
+"""A smaller coefficient is rounding error, as on the copy of a gene in the model."""
 
 
 @dataclass(frozen=True)
 class StandardGenes:
-    """Standardised values with genes as `rows`, and the `centre` and `spread` that made them."""
+    """Standardised genes, and the `centre` and `spread` that made them."""
 
     rows: Floats
+    """Genes by samples, in float32, padded with zeros to whole vectors."""
     centre: Floats
     spread: Floats
+    columns: Ints
+    """The genes in use. Results number them by their place here."""
 
     @classmethod
     def of(cls, x: Floats) -> Self:
+        from pybiomark._kernels.lanes import aligned, padded
+
         centre, spread = centre_and_spread(x)
-        rows = np.empty(x.shape[::-1])
+        rows = aligned((x.shape[1], padded(len(x))), np.float32)
         for block in column_blocks(x):
-            rows[block] = ((x[:, block] - centre[block]) / spread[block]).T
-        return cls(rows, centre, spread)
+            rows[block, : len(x)] = ((x[:, block] - centre[block]) / spread[block]).T
+        return cls(rows, centre, spread, np.arange(x.shape[1]))
+
+    def only(self, columns: Ints) -> Self:
+        """Some of the original columns. No values are copied."""
+        return replace(self, columns=columns)
 
 
 @dataclass(frozen=True)
@@ -55,44 +67,58 @@ def sample_weights(y: Ints, balanced: bool) -> Floats:
     return 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
 
 
-class WarmFit:
-    """One model whose penalty is lowered step by step. The arguments are `logistic_path`'s."""
+class WarmFits:
+    """Models whose penalty is lowered step by step: one for each row of `weights`.
+
+    The other arguments are `logistic_path`'s.
+    """
 
     def __init__(
-        self, genes: Floats, y: Ints, weights: Floats, l1_ratio: float, tolerance: float
+        self, genes: StandardGenes, y: Ints, weights: Floats, l1_ratio: float, tolerance: float
     ) -> None:
-        l1_ratio = share(l1_ratio, "l1_ratio")
-        self.genes, self.weights = genes, weights / weights.sum()
-        self.l1_ratio, self.tolerance, is_binary = l1_ratio, tolerance, y.max() == 1
-        self.targets = (y == np.arange(int(is_binary), y.max() + 1)[:, None]).astype(np.float64)
-        shares = self.targets @ self.weights
-        self.coefs = np.zeros((len(shares), len(genes) + 1))
-        self.coefs[:, -1] = np.log(shares / (1 - shares) if is_binary else shares)
-        self.scores = np.repeat(self.coefs[:, -1:], len(y), axis=1)
-        residuals = self.weights * (self.targets - shares[:, None])
-        self.pulls = np.abs(np.einsum("gi,ki->kg", genes, residuals)).max(axis=0)
-        self.lasso = max(self.pulls.max(), 1e-9) * (1 + 1e-9)
+        from pybiomark._kernels.lanes import aligned
+        from pybiomark._kernels.logistic import ROWS_AT_ONCE, Fits, measure_pulls
+
+        self.l1_ratio, self.tolerance = share(l1_ratio, "l1_ratio"), tolerance
+        weights, is_binary = weights / weights.sum(axis=1, keepdims=True), y.max() == 1
+        targets = (y == np.arange(int(is_binary), y.max() + 1)[:, None]).astype(np.float64)
+        shares = weights @ targets.T
+        intercepts = np.log(shares / (1 - shares) if is_binary else shares).ravel()
+        n_rows = shares.size + -shares.size % ROWS_AT_ONCE
+        slopes = aligned((n_rows, genes.rows.shape[1]), np.float32)
+        residuals = weights[:, None] * (targets - shares[..., None])
+        slopes[: shares.size, : len(y)] = residuals.reshape(-1, len(y))
+        self.state = Fits(
+            genes.rows,
+            genes.columns,
+            targets,
+            weights,
+            coefs=np.zeros((shares.size, len(genes.columns))),
+            intercepts=intercepts,
+            scores=intercepts[:, None].repeat(len(y), axis=1),
+            slopes=slopes,
+            pulls=np.empty((n_rows, len(genes.columns)), np.float32),
+        )
+        measure_pulls(self.state, np.ones(len(weights), dtype=bool))
+        # The margin is for the rounding of float32.
+        self.lasso = max(float(self.state.pulls.max()), 1e-9) * (1 + 1e-5)
 
     def penalties(self, count: int) -> Floats:
         """Before the first step: from the least that admits no gene to a hundredth of it."""
         return self.lasso / self.l1_ratio * 0.01 ** np.linspace(0, 1, count)
 
-    def lower_to(self, penalty: float) -> Bools:
-        """Refit, and return which genes could have moved."""
+    def lower_to(self, penalty: float) -> None:
         from pybiomark._kernels.logistic import solve
 
         lasso, ridge = float(penalty * self.l1_ratio), float(penalty * (1 - self.l1_ratio))
         # The strong rule: a gradient seldom changes faster than the penalty does.
-        is_working = self.pulls > max(2 * lasso - self.lasso, 0.8 * lasso)
-        is_working |= self.coefs[:, :-1].any(axis=0)
-        data = (self.genes, self.targets, self.weights)
-        solve(*data, self.coefs, self.scores, self.pulls, is_working, lasso, ridge, self.tolerance)
+        bar = min(lasso, max(2 * lasso - self.lasso, 0.8 * lasso))
+        solve(self.state, bar, lasso, ridge, self.tolerance)
         self.lasso = lasso
-        return is_working
 
 
 def logistic_path(
-    genes: Floats,
+    genes: StandardGenes,
     y: Ints,
     weights: Floats,
     *,
@@ -100,36 +126,42 @@ def logistic_path(
     penalties: Floats | None = None,
     n_penalties: int = 50,
     max_genes: int | None = None,
+    least_fits: int = 1,
     tolerance: float = 1e-7,
 ) -> LogisticPath:
     """Minimise the mean log loss plus `penalty * (l1_ratio * |w|_1 + (1 - l1_ratio) * |w|^2 / 2)`.
 
     Args:
-        genes: Genes by samples, as in `StandardGenes.rows`.
+        genes: What to fit on.
         y: Class codes from 0. Each class needs some weight.
         weights: Of the samples. A sample of zero weight is predicted but not learned from.
         l1_ratio: The share of the L1 penalty, above 0 and at most 1.
         penalties: Falling. Default: from the least that admits no gene to a hundredth of it.
         n_penalties: The length of that default.
         max_genes: Stop once this many have entered.
+        least_fits: But not before this many penalties.
         tolerance: On the fall in the loss that a further step would bring.
     """
-    fit = WarmFit(genes, y, weights, l1_ratio, tolerance)
+    fit = WarmFits(genes, y, weights[None], l1_ratio, tolerance)
     penalties = fit.penalties(n_penalties) if penalties is None else penalties
-    entry, entered, fits = np.zeros(len(genes)), np.empty(0, dtype=np.int64), []
+    coefs, entry = fit.state.coefs, np.zeros(len(genes.columns))
+    entered, fits = np.empty(0, dtype=np.int64), []
     for penalty in penalties:
-        fresh = np.flatnonzero(fit.lower_to(penalty) & (entry == 0))
-        sizes = np.abs(fit.coefs[:, fresh]).max(axis=0)
-        fresh = fresh[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 1e-12)]]
+        fit.lower_to(penalty)
+        fresh = np.flatnonzero((coefs != 0).any(axis=0))
+        fresh = fresh[entry[fresh] == 0]
+        sizes = np.abs(coefs[:, fresh]).max(axis=0)
+        fresh = fresh[np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > _LEAST_SIZE)]]
         entry[fresh], entered = penalty, np.append(entered, fresh)
-        fits.append((fit.coefs[:, entered], fit.coefs[:, -1].copy(), fit.scores.copy()))
-        if max_genes is not None and len(entered) >= max_genes:
+        fits.append((coefs[:, entered], fit.state.intercepts.copy(), fit.state.scores.copy()))
+        if max_genes is not None and len(entered) >= max_genes and len(fits) >= least_fits:
             break
     values, intercepts, all_scores = zip(*fits, strict=True)
-    coefficients = np.zeros((len(fits), len(fit.coefs), len(entered)))
+    coefficients = np.zeros((len(fits), len(coefs), len(entered)))
     for padded, value in zip(coefficients, values, strict=True):
         padded[:, : value.shape[1]] = value
-    entry = np.where(entry > 0, entry, np.minimum(fit.pulls, fit.lasso) / l1_ratio)
+    pulls = fit.state.pulls.max(axis=0).astype(np.float64)
+    entry = np.where(entry > 0, entry, np.minimum(pulls, fit.lasso) / l1_ratio)
     return LogisticPath(
         penalties[: len(fits)],
         entered,

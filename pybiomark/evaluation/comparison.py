@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.cluster import active_client
-from pybiomark._core.parallel import spawn_seeds, worker_count
+from pybiomark._core.parallel import spawn_seeds
 from pybiomark.classification.base import Classifier
 from pybiomark.panel.calibration import OperatingPoint
 from pybiomark.panel.fitting import Training
@@ -17,11 +16,10 @@ from pybiomark.panel.methods import Method
 from pybiomark.panel.recipe import Recipe
 from pybiomark.resampling import metrics
 from pybiomark.resampling.folds import Fold, tuning_folds
-from pybiomark.resampling.loop import run_folds
+from pybiomark.resampling.loop import folds_at_once, run_folds
 from pybiomark.resampling.samples import Samples, SampleSource
 
 BASELINE, RANDOM = "f_test", "random"
-_SPARE_BYTES = 150e6
 
 
 class Trial(NamedTuple):
@@ -64,7 +62,8 @@ class Comparison:
         """Learn everything anew in each fold, and call its held-out samples as a panel would."""
         # A selector with thousands of small jobs fills the cores better than a few folds do.
         is_shared_within = any(method.is_parallel for method in self.methods)
-        n_jobs = 1 if is_shared_within else self._folds_at_once(samples)
+        copies = 1.1 if len(self.recipe.learners()) == 1 else 1.6
+        n_jobs = 1 if is_shared_within else folds_at_once(samples, copies, self.n_jobs)
         outcomes = run_folds(self._one_fold, samples, folds, n_jobs=n_jobs, label=label)
         n_repeats, n_samples = max(fold.repeat for fold in folds) + 1, len(samples.labels)
         held_out = {}
@@ -81,14 +80,6 @@ class Comparison:
                 [panel for outcome in outcomes for panel in outcome[trial].panels],
             )
         return held_out
-
-    def _folds_at_once(self, samples: SampleSource) -> int | None:
-        """Each fold holds a copy of the values. By default, all together get twice their size."""
-        if self.n_jobs != -1 or active_client() is not None:
-            return self.n_jobs
-        size = 8 * len(samples.labels) * len(samples.var)
-        per_fold = size * (1.1 if len(self.recipe.learners()) == 1 else 1.6)
-        return int(np.clip((2 * size + _SPARE_BYTES) // per_fold, 1, worker_count(-1)))
 
     def _one_fold(self, train: Samples, test: Samples) -> dict[Trial, HeldOut]:
         inner = {}

@@ -1,6 +1,6 @@
 """How accuracy grows with the size of random panels, and where it stops being worth it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,9 @@ from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.selection.subset_fitness import SubsetFitness, random_subsets
 
+Fitness = Callable[[Floats], SubsetFitness]
 _SPAN = 0.75
+_GENES_AT_ONCE = 1000
 
 
 def local_quadratic(x: Floats, y: Floats) -> Floats:
@@ -29,16 +31,23 @@ def local_quadratic(x: Floats, y: Floats) -> Floats:
 
 
 def _accuracies(
-    unit: tuple[int, int], fitness: SubsetFitness, pool: Ints, n_subsets: int, n_trees: int
+    unit: tuple[int, int], x: Floats, fitness_on: Fitness, pool: Ints, n_subsets: int, n_trees: int
 ) -> Floats:
     size, seed = unit
     rng = np.random.default_rng(seed)
-    subsets = random_subsets(pool, size, n_subsets, rng)
-    return fitness.of(subsets, n_trees, rng.integers(2**63, size=n_subsets), 1)[:, 0]
+    subsets, seeds = random_subsets(pool, size, n_subsets, rng), rng.integers(2**63, size=n_subsets)
+    # Ranking a few panels' genes at a time takes far less memory than ranking the whole pool.
+    accuracies, step = [], max(1, _GENES_AT_ONCE // size)
+    for rows in (slice(start, start + step) for start in range(0, n_subsets, step)):
+        used = np.unique(subsets[rows])
+        places = np.searchsorted(used, subsets[rows])
+        accuracies.append(fitness_on(x[:, used]).of(places, n_trees, seeds[rows], 1)[:, 0])
+    return np.concatenate(accuracies)
 
 
 def size_curve(
-    fitness: SubsetFitness,
+    x: Floats,
+    fitness_on: Fitness,
     pool: Ints,
     sizes: Sequence[int],
     *,
@@ -50,11 +59,8 @@ def size_curve(
     """For each of the rising `sizes`: the random panels' `mean` accuracy, the range of their
     middle 80% (`low`, `high`), the `smoothed` mean, and its `gain` a gene up to the next size."""
     units = list(zip(sizes, spawn_seeds(random_state, len(sizes)), strict=True))
-    scores = np.array(
-        run_jobs(
-            _accuracies, units, fitness, pool, n_subsets, n_trees, n_jobs=n_jobs, label="Sizes"
-        )
-    )
+    shared = x, fitness_on, pool, n_subsets, n_trees
+    scores = np.array(run_jobs(_accuracies, units, *shared, n_jobs=n_jobs, label="Sizes"))
     low, high = np.quantile(scores, [0.1, 0.9], axis=1)
     smoothed = local_quadratic(np.array(sizes, dtype=float), scores.mean(axis=1))
     return pd.DataFrame(

@@ -14,7 +14,7 @@ from pybiomark._core.parallel import spawn_seeds
 from pybiomark.classification.base import Classifier
 from pybiomark.networks.locked import LockedNetwork
 from pybiomark.networks.regressions import Regressions
-from pybiomark.networks.structure import learn_structure
+from pybiomark.networks.structure import Strata, learn_structure
 
 
 class BayesianNetwork(Classifier):
@@ -82,16 +82,16 @@ class BayesianNetwork(Classifier):
     def _learn(self, x: Floats, y: Ints) -> LockedNetwork:
         share(self.added_variance, "added_variance", allow_zero=True)
         centre, spread = centre_and_spread(x)
-        z = (x - centre) / spread
+        strata = Strata.of((x - centre) / spread, y)
         structure = learn_structure(
-            z,
+            strata,
             y,
             max_parents=self.max_parents,
             n_steps=self.n_steps,
             added_variance=self.added_variance,
             seed=spawn_seeds(self.random_state, 1)[0],
         )
-        fitted = Regressions(z, y, structure, self.added_variance)
+        fitted = Regressions(strata, structure, self.added_variance)
         self.edges_ = structure.edges
         self.class_children_ = np.flatnonzero(structure.class_children)
         self.local_scores_, self.bic_ = fitted.scores, float(fitted.scores.sum())

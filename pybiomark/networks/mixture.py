@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 
-from pybiomark._core.arrays import Floats
+from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
 from pybiomark._core.options import one_of
 
@@ -16,6 +16,8 @@ MODELS = ("partial", "concordant", "discordant")
 # adds 0.0008 to variances that are at least 1.
 _STEP = 0.1
 LARGEST_Z = 30.0
+_TAIL = 6.0
+"""Draws beyond this many standard deviations are counted at it."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class ConcordanceMixture:
         model, z = one_of(model, MODELS, "model"), np.asarray(z, dtype=np.float64)
         if z.ndim != 2 or z.shape[1] != 2 or not len(z) or np.isnan(z).any():
             raise InputError("z must have a row for each gene, two columns and no missing values.")
-        grid = Grid(z)
+        grid = Grid.of(z)
         if model != "partial":
             return cls.restricted(grid, model)
         return max(
@@ -89,21 +91,45 @@ class ConcordanceMixture:
         same, other = (special.logsumexp(joint[:, cells], axis=1) for cells in (agrees, ~agrees))
         return same - other
 
-    def sample(self, n_genes: int, seed: int = 0) -> Floats:
-        """Draw the z-scores of `n_genes` genes."""
-        rng = np.random.default_rng(seed)
-        cells = rng.choice(9, size=n_genes, p=self.weights.ravel() / self.weights.sum())
-        states = [0, 1], np.column_stack(np.divmod(cells, 3))
-        return rng.normal(self.means[states], np.sqrt(self.variances[states]))
+    def simulated(self, n_genes: int, seed: int) -> "Grid":
+        """The counts of `n_genes` genes drawn from the mixture, at a cost that is not a gene's."""
+        rng, deviations = np.random.default_rng(seed), np.sqrt(self.variances)
+        reach = (self.means - _TAIL * deviations).min(), (self.means + _TAIL * deviations).max()
+        first, last = _steps(np.array(reach))
+        edges = _STEP * np.r_[-np.inf, np.arange(first, last) + 0.5, np.inf]
+        along, across = np.diff(
+            special.ndtr((edges - self.means[..., None]) / deviations[..., None])
+        )
+        chances = along.T @ self.weights @ across
+        totals = chances.sum(axis=1)
+        in_rows = rng.multinomial(n_genes, totals / totals.sum())
+        used, counts = in_rows > 0, np.zeros(chances.shape, dtype=np.int64)
+        counts[used] = rng.multinomial(in_rows[used], chances[used] / totals[used, None])
+        return Grid(counts, (first, first))
+
+
+def _steps(z: Floats) -> Ints:
+    return np.rint(np.clip(z, -LARGEST_Z, LARGEST_Z) / _STEP).astype(np.int64)
 
 
 class Grid:
-    """Pairs of z-scores, rounded and counted."""
+    """Pairs of z-scores, rounded and counted. `corner` is the first cell's place, in steps."""
 
-    def __init__(self, z: Floats) -> None:
-        steps = np.rint(np.clip(z, -LARGEST_Z, LARGEST_Z) / _STEP).astype(np.int32).T
-        low, high = steps.min(axis=1), steps.max(axis=1)
-        table = sparse.csr_array((np.ones(len(z)), tuple(steps - low[:, None])))
-        levels = [_STEP * np.arange(a, b + 1) for a, b in zip(low, high, strict=True)]
-        self.arrays = (*levels, table.indptr, table.indices, table.data)
-        self.spread = _STEP * steps.std(axis=1)
+    def __init__(self, counts: Ints, corner: tuple[int, int]) -> None:
+        rows, columns = counts.nonzero()
+        cells, levels, spreads = counts[rows, columns].astype(np.float64), [], []
+        for places, first in zip((rows, columns), corner, strict=True):
+            levels.append(_STEP * (first + np.arange(places.min(), places.max() + 1)))
+            offsets = places - cells @ places / cells.sum()
+            spreads.append(_STEP * np.sqrt(cells @ offsets**2 / cells.sum()))
+        starts = np.searchsorted(rows, np.arange(rows[0], rows[-1] + 2))
+        self.arrays = (*levels, starts, columns - columns.min(), cells)
+        self.spread = np.array(spreads)
+
+    @classmethod
+    def of(cls, z: Floats) -> Self:
+        first, second = _steps(z.T)
+        corner, width = (first.min(), second.min()), np.ptp(second) + 1
+        cells = (first - corner[0]) * width + second - corner[1]
+        counts = np.bincount(cells, minlength=(np.ptp(first) + 1) * width)
+        return cls(counts.reshape(-1, width), corner)

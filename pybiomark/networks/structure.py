@@ -1,6 +1,7 @@
 """Learning which genes depend on which, and on the class, by simulated annealing on BIC."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -46,17 +47,32 @@ def parent_limits(max_parents: int | None, n_genes: int, y: Ints) -> tuple[int, 
     return limit, min(limit, int(np.bincount(y).min()) // _CLASS_SAMPLES_PER_PARENT)
 
 
-def _covariances(z: Floats, y: Ints) -> tuple[Floats, Floats]:
-    strata = [z] + ([z[y == code] for code in range(y.max() + 1)] if y.max() else [])
-    covariances = np.empty((len(strata), z.shape[1], z.shape[1]))
-    for stratum, out in zip(strata, covariances, strict=True):
-        centred = (stratum - stratum.mean(axis=0)) / np.sqrt(len(stratum))
-        np.matmul(centred.T, centred, out=out)
-    return covariances, np.array([len(stratum) for stratum in strata], dtype=np.float64)
+@dataclass(frozen=True)
+class Strata:
+    """The moments of all samples and then, if there are several classes, of each."""
+
+    means: Floats
+    covariances: Floats
+    sizes: Floats
+
+    @classmethod
+    def of(cls, z: Floats, y: Ints) -> Self:
+        if z.shape[1] > _MOST_GENES:
+            raise InputError(
+                f"A network is learned on at most {_MOST_GENES:,} genes, not {z.shape[1]:,}. "
+                "Select genes first, as with pybiomark.selection.FTestSelector."
+            )
+        parts = [z] + ([z[y == code] for code in range(y.max() + 1)] if y.max() else [])
+        means = np.array([part.mean(axis=0) for part in parts])
+        covariances = np.empty((len(parts), z.shape[1], z.shape[1]))
+        for part, mean, out in zip(parts, means, covariances, strict=True):
+            centred = (part - mean) / np.sqrt(len(part))
+            np.matmul(centred.T, centred, out=out)
+        return cls(means, covariances, np.array([len(part) for part in parts], dtype=np.float64))
 
 
 def learn_structure(
-    z: Floats,
+    strata: Strata,
     y: Ints,
     *,
     max_parents: int | None,
@@ -73,15 +89,10 @@ def learn_structure(
     from pybiomark._kernels import network_search as search
     from pybiomark._kernels.network_scores import empty_network
 
-    n_genes = z.shape[1]
-    if n_genes > _MOST_GENES:
-        raise InputError(
-            f"A network is learned on at most {_MOST_GENES:,} genes, not {n_genes:,}. Select "
-            "genes first, as with pybiomark.selection.FTestSelector."
-        )
+    n_genes = strata.means.shape[1]
     steps = None if n_steps is None else whole_number(n_steps, "n_steps")
     limits = parent_limits(max_parents, n_genes, y)
-    net = empty_network(*_covariances(z, y), limits, added_variance)
+    net = empty_network(strata.covariances, strata.sizes, limits, added_variance)
     order, state = search.any_order(n_genes), np.array([seed], dtype=np.uint64)
     search.start(net)
     best, first_score = net.parents.copy(), net.scores.sum()

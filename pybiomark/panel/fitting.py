@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from sklearn import config_context
 
-from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.arrays import Floats, Ints, columns_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import listed
 from pybiomark.classification.base import Classifier
@@ -75,7 +75,7 @@ class Training:
     @cached_property
     def _searched(self) -> Floats:
         x = self.samples.x
-        searched = x if len(self.candidates) == x.shape[1] else x.take(self.candidates, axis=1)
+        searched = columns_of(x, self.candidates)
         return searched - np.median(x, axis=1, keepdims=True) if self.recipe.ratios else searched
 
     def choose(self, selector: Selector, sizes: Sequence[int]) -> Choice:
@@ -117,7 +117,7 @@ class Training:
 
     def model_input(self, x: Floats, columns: Ints) -> Floats:
         """What a classifier on these columns reads from prepared values."""
-        x = x.take(columns, axis=1)
+        x = columns_of(x, columns)
         return within_sample(x) if self.recipe.ratios else x
 
     def model(self, classifier: Classifier, columns: Ints) -> Model:

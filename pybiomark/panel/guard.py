@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from pybiomark._core.arrays import Bools, Floats
 from pybiomark._core.locked import FloatVector, Locked, require
-from pybiomark._core.moments import centre_and_spread
+from pybiomark._core.moments import centre_and_spread, row_blocks
 
 _ORDINARY_TAIL = 1e-4
 _TRAINING_MARGIN = 1.5
@@ -37,22 +37,22 @@ class Guard(Locked):
         from scipy.special import stdtrit
 
         centre, spread = centre_and_spread(x)
-        farthest = _root_mean_square((x - centre) / spread).max()
+        farthest = _distances(x, centre, spread).max()
         rare = stdtrit(len(x) - 1, 1 - _ORDINARY_TAIL / 2) * np.sqrt((len(x) + 1) / (len(x) - 1))
-        unlogged = np.abs(np.exp2(np.minimum(x, 64)) - centre) / spread
+        unlogged = (np.exp2(np.minimum(x[rows], 64)) for rows in row_blocks(x))
+        nearest = min((np.abs(part - centre) / spread).max(axis=1).min() for part in unlogged)
         return cls(
             centre=centre,
             spread=spread,
             limit=float(max(rare, _TRAINING_MARGIN * farthest)),
             spots_logs=bool(
-                x.shape[1] >= _LEAST_GENES_TO_SPOT_LOGS
-                and unlogged.max(axis=1).min() > _NEVER_IN_TRAINING
+                x.shape[1] >= _LEAST_GENES_TO_SPOT_LOGS and nearest > _NEVER_IN_TRAINING
             ),
         )
 
     def distance(self, x: Floats) -> Floats:
         """The root mean square of each sample's z-scores."""
-        return _root_mean_square(np.clip((x - self.centre) / self.spread, -1e100, 1e100))
+        return _distances(x, self.centre, self.spread)
 
     def looks_logged(self, given: Floats) -> Bools:
         """Which samples look like training samples before their logarithm is taken."""
@@ -64,5 +64,9 @@ class Guard(Locked):
         return (self.distance(np.log2(np.maximum(x, 1))) <= self.limit) | (x.max(axis=1) > 100)
 
 
-def _root_mean_square(z: Floats) -> Floats:
-    return np.sqrt((np.ascontiguousarray(z) ** 2).mean(axis=1))
+def _distances(x: Floats, centre: Floats, spread: Floats) -> Floats:
+    distances = np.empty(len(x))
+    for rows in row_blocks(x):
+        z = np.ascontiguousarray(np.clip((x[rows] - centre) / spread, -1e100, 1e100))
+        distances[rows] = np.sqrt((z**2).mean(axis=1))
+    return distances

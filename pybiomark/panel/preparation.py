@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import SerializeAsAny, model_validator
 
-from pybiomark._core.arrays import Bools, Floats, Ints
+from pybiomark._core.arrays import Bools, Floats, Ints, columns_of
 from pybiomark._core.locked import Locked, require
 from pybiomark.panel.names import LOCKED_STEPS, by_kind
 from pybiomark.transforms.base import Step
@@ -35,10 +35,9 @@ class Prepared:
 
     def of(self, columns: Ints) -> "Prepared":
         """The same samples, on these columns."""
-        index = self.genes.take(columns)
-        given = None if self.given is None else self.given[:, columns]
-        values = self.values.take(columns, axis=1)
-        return Prepared(index, values, self.gaps[:, columns], given, self.is_off_scale)
+        values, gaps = columns_of(self.values, columns), columns_of(self.gaps, columns)
+        given = None if self.given is None else columns_of(self.given, columns)
+        return Prepared(self.genes.take(columns), values, gaps, given, self.is_off_scale)
 
 
 def peak_of(values: Floats) -> float:

@@ -4,15 +4,15 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from pybiomark._core.arrays import Bools, Floats, Ints
+from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.moments import ClassMoments
 
 _BLOCK_CELLS = 1 << 17
 
 
-def unit_rows(x: Floats) -> Floats:
+def unit_rows(x: Floats, columns: Ints) -> Floats:
     """Genes as centred rows of length one, so that their products are Pearson correlations."""
-    rows = np.array(x.T, order="C")
+    rows = np.ascontiguousarray(x.T[columns])
     rows -= rows.mean(axis=1, keepdims=True)
     rows /= np.maximum(np.sqrt(np.einsum("gi,gi->g", rows, rows)), 1e-300)[:, None]
     return rows
@@ -53,10 +53,10 @@ def synexpression_groups(x: Floats, unit: Floats, y: Ints, min_size: int) -> lis
     return sorted((np.sort(leaves[node]) for node in best), key=lambda group: group[0])
 
 
-def partners_of(group: Ints, unit: Floats, is_candidate: Bools, cutoff: float) -> Ints:
-    """The candidates outside the group that correlate at `cutoff` or more with any one member."""
+def partners_of(group: Ints, unit: Floats, cutoff: float) -> Ints:
+    """The genes outside the group that correlate at `cutoff` or more with any one member."""
     members, height = unit[group], max(64, _BLOCK_CELLS // len(group))
     nearest = [(members @ unit[i : i + height].T).max(axis=0) for i in range(0, len(unit), height)]
-    is_partner = (np.concatenate(nearest) >= cutoff - 1e-14) & is_candidate
+    is_partner = np.concatenate(nearest) >= cutoff - 1e-14
     is_partner[group] = False
     return np.flatnonzero(is_partner)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
-from pybiomark._core.moments import column_blocks, known_means
+from pybiomark._core.moments import ClassMoments, column_blocks, known_means
 
 
 def _centred(x: Floats) -> Floats:
@@ -26,11 +26,17 @@ def principal_components(x: Floats, n_genes: int | None = 500) -> pd.DataFrame:
     """
     if min(x.shape) < 2:
         raise InputError("Principal components need at least two samples and two genes.")
-    squares = np.concatenate([(_centred(x[:, part]) ** 2).sum(axis=0) for part in column_blocks(x)])
+    squares = ClassMoments.of(x, np.zeros(len(x), dtype=np.int64)).squares[0]
+    for part in column_blocks(x):
+        if np.isnan(squares[part]).any():
+            squares[part] = (_centred(x[:, part]) ** 2).sum(axis=0)
     centred = _centred(x[:, np.argsort(-squares, kind="stable")[:n_genes]])
-    directions, lengths, _ = np.linalg.svd(centred, full_matrices=False)
-    scores = directions[:, :2] * lengths[:2]
+    is_tall = len(centred) > centred.shape[1]
+    products = centred.T @ centred if is_tall else centred @ centred.T
+    variances, axes = (part[..., :-3:-1] for part in np.linalg.eigh(products))
+    variances = np.maximum(variances, 0)
+    scores = centred @ axes if is_tall else axes * np.sqrt(variances)
     # A component's sign is arbitrary; fixing it keeps plots alike from one machine to the next.
     scores *= np.sign(scores[np.abs(scores).argmax(axis=0), [0, 1]])
-    shares = lengths[:2] ** 2 / ((lengths**2).sum() or 1)
+    shares = variances / (products.trace() or 1)
     return pd.DataFrame(scores, columns=[f"PC{i} ({s:.0%})" for i, s in enumerate(shares, 1)])

@@ -29,7 +29,7 @@ class ElasticNetSelector(Selector):
         self.l1_ratio = l1_ratio
 
     def _rank(self, x: Floats, y: Ints) -> tuple[Floats, Ints]:
-        genes, n_classes = StandardGenes.of(x).rows, y.max() + 1
+        genes, n_classes = StandardGenes.of(x), y.max() + 1
         codes = range(n_classes) if n_classes > 2 else [1]
         scores, strength = np.zeros(x.shape[1]), np.empty((len(codes), x.shape[1]))
         for row, code in zip(strength, codes, strict=True):

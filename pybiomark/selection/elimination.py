@@ -10,6 +10,7 @@ import pandas as pd
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.moments import ClassMoments
 from pybiomark._core.options import one_of, whole_number
+from pybiomark._core.parallel import run_jobs
 from pybiomark.classification.grower import Grower
 from pybiomark.classification.l1_logistic import N_PENALTIES, for_each_class, tuned_penalties
 from pybiomark.classification.logistic_path import StandardGenes, logistic_path, sample_weights
@@ -65,21 +66,26 @@ class Eliminator:
             remaining = ranked[self.step :]
         return np.concatenate([*taken, remaining])
 
-    def held_out_calls(self, train: Samples, test: Samples) -> Ints:
+    @property
+    def copies(self) -> float:
+        """The memory that a fold takes, as a multiple of that of all the values."""
+        return MODELS[self.model].copies
+
+    def held_out_calls(self, train: Samples, test: Samples, n_jobs: int | None = 1) -> Ints:
         """Steps by `CURVES` by test samples. Step 0 has only the remaining genes: all of them."""
         model = MODELS[self.model](train.x, train.labels, test.x, self)
         calls = np.full((self.n_steps + 1, len(CURVES), len(test.x)), _UNFITTED)
-        is_taken = np.zeros(train.x.shape[1], dtype=bool)
-        calls[0, 2], ranked = model.fitted(np.flatnonzero(~is_taken))
-        for index, row in enumerate(calls[1:]):
-            current = np.sort(ranked[: self.step])
-            is_taken[current] = True
-            row[1] = model.fitted(current, is_ranked=False)[0]
-            taken = np.flatnonzero(is_taken)
-            row[0] = model.fitted(taken, is_ranked=False)[0] if index else row[1]
-            if is_taken.all():
+        step_of = np.full(train.x.shape[1], self.n_steps + 1)
+        for step in range(self.n_steps + 1):
+            if not len(remaining := np.flatnonzero(step_of > step)):
                 break
-            row[2], ranked = model.fitted(np.flatnonzero(~is_taken))
+            calls[step, 2], ranked = model.fitted(remaining)
+            step_of[ranked[: self.step]] = step + 1
+        # The other fits decide nothing, so they need not wait for each other.
+        steps = range(1, min(self.n_steps, step_of.max()) + 1)
+        spans = [*((step, step) for step in steps), *((1, step) for step in steps[1:])]
+        made = run_jobs(_calls_of_steps, spans, model, step_of, n_jobs=n_jobs)
+        calls[steps, 1], calls[steps, 0] = made[: len(steps)], [made[0], *made[len(steps) :]]
         return calls
 
     def curves(
@@ -112,6 +118,11 @@ class Eliminator:
         return error, by_fold
 
 
+def _calls_of_steps(span: tuple[int, int], model: "_Logistic | _Forest", step_of: Ints) -> Ints:
+    columns = np.flatnonzero((step_of >= span[0]) & (step_of <= span[1]))
+    return model.fitted(columns, is_ranked=False)[0]
+
+
 def passing_steps(curves: pd.DataFrame, max_error: float) -> int:
     """How many steps come before the first whose own genes err more often than `max_error`."""
     passes = curves.loc[curves["curve"] == "current", "error"] <= max_error + 1e-12
@@ -121,41 +132,54 @@ def passing_steps(curves: pd.DataFrame, max_error: float) -> int:
 class _Logistic:
     """Fits on any columns of one training set, which is standardised once."""
 
+    copies = 1.4
+
     def __init__(self, x: Floats, y: Ints, new: Floats, settings: Eliminator) -> None:
-        genes = StandardGenes.of(x)
-        self.genes, self.y, self.settings = genes.rows, y, settings
-        self.new = ((new - genes.centre) / genes.spread).T
+        self.genes, self.y, self.new, self.settings = StandardGenes.of(x), y, new, settings
+        self.weights = sample_weights(y, settings.balanced)
 
     def fitted(self, columns: Ints, *, is_ranked: bool = True) -> tuple[Ints, Ints]:
-        """The calls for the new samples and, if `is_ranked`, `columns` from best to worst."""
-        genes, balanced = self.genes[columns], self.settings.balanced
+        """The calls for the new samples and, if `is_ranked`, `columns` with the best step first."""
+        genes, settings = self.genes.only(columns), self.settings
         penalties, best = tuned_penalties(
-            genes, self.y, balanced=balanced, random_state=self.settings.random_state
+            genes, self.y, balanced=settings.balanced, random_state=settings.random_state
         )
-        needed = penalties if is_ranked else penalties[: best + 1]
-        path = logistic_path(genes, self.y, sample_weights(self.y, balanced), penalties=needed)
-        scores = path.coefficients[best] @ self.new[columns[path.entered]]
-        calls = for_each_class(scores + path.intercepts[best, :, None]).argmax(axis=0)
-        return calls, columns[path.order]
+        path = logistic_path(
+            genes,
+            self.y,
+            self.weights,
+            penalties=penalties,
+            max_genes=settings.step if is_ranked else 0,
+            least_fits=best + 1,
+        )
+        used = columns[path.entered]
+        new = (self.new[:, used] - genes.centre[used]) / genes.spread[used]
+        scores = path.coefficients[best] @ new.T + path.intercepts[best, :, None]
+        return for_each_class(scores).argmax(axis=0), columns[path.order]
 
     def ranked(self, columns: Ints) -> Ints:
-        weights = sample_weights(self.y, self.settings.balanced)
-        path = logistic_path(self.genes[columns], self.y, weights, n_penalties=N_PENALTIES)
+        genes, step = self.genes.only(columns), self.settings.step
+        path = logistic_path(genes, self.y, self.weights, n_penalties=N_PENALTIES, max_genes=step)
         return columns[path.order]
 
 
 class _Forest:
     """The same for the forest of depth 3, whose genes are sorted once."""
 
+    copies = 2.4
+
     def __init__(self, x: Floats, y: Ints, new: Floats, settings: Eliminator) -> None:
+        from pybiomark._kernels.forest_apply import by_gene
+
         self.grower = Grower(x, y, max_depth=3, balanced=settings.balanced)
-        self.f, self.new, self.settings = ClassMoments.of(x, y).f, new, settings
+        self.f, self.settings = ClassMoments.of(x, y).f, settings
+        self.new = by_gene(new), len(new)
 
     def fitted(self, columns: Ints, *, is_ranked: bool = True) -> tuple[Ints, Ints]:
         forest = self.grower.grow(self.settings.n_estimators, self.settings.random_state, columns)
         # Shallow trees leave most genes unused, and the F statistic orders those.
         order = best_first(forest.impurity_importances()[columns], self.f[columns])
-        return forest.votes(self.new).argmax(axis=1), columns[order]
+        return forest.votes_by_gene(*self.new).argmax(axis=1), columns[order]
 
     def ranked(self, columns: Ints) -> Ints:
         return self.fitted(columns)[1]

@@ -49,12 +49,12 @@ class Search:
 
     def problem(self, fold_of: Ints) -> Problem:
         """The cross-validation with these fold numbers, laid out for the kernel."""
-        from pybiomark._kernels.svm_lanes import WIDTH
+        from pybiomark._kernels.lanes import padded
         from pybiomark._kernels.svm_solver import Problem
 
         fold_of = np.unique(fold_of, return_inverse=True)[1]
         order, n = np.argsort(fold_of, kind="stable"), len(fold_of)
-        x = np.zeros((self.z.shape[1], n + -n % WIDTH), np.float32)
+        x = np.zeros((self.z.shape[1], padded(n)), np.float32)
         scaled = self.z[order].T * np.sqrt(self.gamma / np.log(2))
         x[:, :n] = np.clip(scaled, -_LARGEST_FLOAT32_VALUE, _LARGEST_FLOAT32_VALUE)
         counts, held_out = np.bincount(self.y), np.zeros((fold_of.max() + 1, self.y.max() + 1), int)
@@ -62,7 +62,7 @@ class Search:
         weights = class_weights(counts, self.balanced)
         return Problem(
             x=x,
-            y=np.pad(self.y[order], (0, -n % WIDTH), constant_values=-1).astype(np.int32),
+            y=np.pad(self.y[order], (0, padded(n) - n), constant_values=-1).astype(np.int32),
             fold_starts=np.r_[0, held_out.sum(axis=1).cumsum()].astype(np.int64),
             costs=(self.cost * weights).astype(np.float32),
             is_trained=held_out < counts,

@@ -33,7 +33,7 @@ class L1LogisticSelector(Selector):
             sizes = np.abs(model.coef_).max(axis=0)
             return sizes, best_first(sizes)[: max(1, np.count_nonzero(sizes))]
         path = logistic_path(
-            StandardGenes.of(x).rows,
+            StandardGenes.of(x),
             y,
             sample_weights(y, self.balanced),
             max_genes=int(self.n_genes),

@@ -75,19 +75,19 @@ def attract(
         chosen = pathways.index[: whole_number(n_pathways, "n_pathways", 0)]
 
     x, genes = data.samples.x, data.samples.genes
-    unit = unit_rows(x)
+    lively = np.flatnonzero(~is_flat)
+    unit = unit_rows(x, lively)
     found: _Found = {}
     for name in chosen:
-        columns = data.sets.members(name)
-        columns = columns[~is_flat[columns]]
+        members = data.sets.members(name)
+        places = np.searchsorted(lively, members[~is_flat[members]])
         split = synexpression_groups(
-            x[:, columns], unit[columns], data.study.labels, min_group_size
+            x[:, lively[places]], unit[places], data.study.labels, min_group_size
         )
         for number, group in enumerate(split, start=1):
-            found[name, number, "member"] = columns[group]
-            if len(partners := partners_of(columns[group], unit, ~is_flat, correlation)):
-                found[name, number, "partner"] = partners
-
+            found[name, number, "member"] = lively[places[group]]
+            if len(partners := partners_of(places[group], unit, correlation)):
+                found[name, number, "partner"] = lively[partners]
     keys = pd.DataFrame(list(found), columns=_KEYS).astype({"group": int})
     sizes = np.array([len(columns) for columns in found.values()], dtype=int)
     held = np.concatenate([np.empty(0, int), *found.values()])
@@ -125,11 +125,8 @@ def _repeated(keys: pd.DataFrame, times: Ints | int) -> pd.DataFrame:
 
 
 def _profiles(data: SetStudy, keys: pd.DataFrame, found: _Found) -> pd.DataFrame:
-    study, shares = data.study, np.zeros(len(data.f))
-    means = np.empty((len(found), len(study.labels)))
-    for mean, columns in zip(means, found.values(), strict=True):
-        shares[:], shares[columns] = 0, 1 / len(columns)
-        mean[:] = data.samples.x @ shares
+    study = data.study
+    means = np.array([data.samples.x.take(c, axis=1).mean(axis=1) for c in found.values()])
     return _repeated(keys, len(study.labels)).assign(
         sample=np.tile(study.sample_names, len(found)),
         label=np.tile(np.array(study.classes)[study.labels], len(found)),

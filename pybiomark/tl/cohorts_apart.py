@@ -5,6 +5,7 @@ import functools
 import numpy as np
 import pandas as pd
 
+from pybiomark._core.arrays import columns_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import counted, listed
 from pybiomark.panel.recipe import Recipe
@@ -25,6 +26,9 @@ def prepared_apart(study: Study) -> Samples:
     if len(lost):
         study.remark(f"Left out {counted(len(lost), 'gene')} that a cohort lacks: {listed(lost)}.")
     x = np.empty((len(study.labels), len(genes)))
-    for where, part in zip(rows, parts, strict=True):
-        x[where] = part.x[:, part.genes.get_indexer(genes)]
-    return Samples(x, parts[0].var.loc[genes], study.labels, study.cohort, study.groups)
+    var = parts[0].var.loc[genes]
+    for where in reversed(rows):
+        # Each part is let go once it is copied.
+        part = parts.pop()
+        x[where] = columns_of(part.x, part.genes.get_indexer(genes))
+    return Samples(x, var, study.labels, study.cohort, study.groups)

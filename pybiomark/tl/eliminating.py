@@ -17,7 +17,7 @@ from pybiomark.panel.recipe import Recipe
 from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.report.parts import Plot, Section, Table
 from pybiomark.resampling.folds import Fold
-from pybiomark.resampling.loop import run_folds
+from pybiomark.resampling.loop import folds_at_once, run_folds
 from pybiomark.resampling.samples import Samples
 from pybiomark.selection.elimination import Eliminator, passing_steps
 from pybiomark.tl.holding_out import Design
@@ -33,10 +33,12 @@ CURVES_READING = (
 )
 
 
-def _prepared_calls(train: Samples, test: Samples, recipe: Recipe, plan: Eliminator) -> Ints:
+def _prepared_calls(
+    train: Samples, test: Samples, recipe: Recipe, plan: Eliminator, n_jobs: int | None
+) -> Ints:
     preparation, train = recipe.prepare(train)
     values = preparation.apply(test.x, test.genes.tolist()).values
-    return plan.held_out_calls(train, replace(test, x=values, var=train.var))
+    return plan.held_out_calls(train, replace(test, x=values, var=train.var), n_jobs)
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,15 @@ class EliminationRun:
     def of(
         cls,
         study: Study,
-        prepared: Samples,
         folds: Sequence[Fold],
         plan: Eliminator,
         max_error: float,
         n_jobs: int | None,
     ) -> Self:
-        work = partial(_prepared_calls, recipe=Recipe(study.scale), plan=plan)
-        calls = run_folds(work, study, folds, n_jobs=n_jobs, label="Eliminating")
+        work = partial(_prepared_calls, recipe=Recipe(study.scale), plan=plan, n_jobs=n_jobs)
+        at_once = folds_at_once(study, plan.copies, n_jobs)
+        calls = run_folds(work, study, folds, n_jobs=at_once, label="Eliminating")
+        prepared = study.prepared()
         curves = plan.curves(study.labels, folds, calls, len(prepared.genes))
         order = plan.order(prepared.x, prepared.labels)
         steps = np.arange(len(order)) // plan.step + 1
@@ -163,12 +166,12 @@ def eliminate(
     max_error = share(max_error, "max_error", allow_zero=True)
     study = Study.of(adata, label, groups=groups, layer=layer, scale=scale)
     design = Design.of(adata, study, Recipe(study.scale), n_folds, 1, random_state)
-    study, folds, prepared = design.study, design.folds, study.prepared()
-    plan = Eliminator.of(len(prepared.genes), model, step, n_estimators, balanced, random_state)
+    study, folds, features = design.study, design.folds, design.screening.features
+    plan = Eliminator.of(len(features), model, step, n_estimators, balanced, random_state)
     if identifiers is None and "methylation" in [done["name"] for done in steps_of(adata)]:
         identifiers = "gene"
-    sweep = sweeper(study, prepared.genes, gene_sets, identifiers)
-    run = EliminationRun.of(study, prepared, folds, plan, max_error, n_jobs)
+    sweep = sweeper(study, features, gene_sets, identifiers)
+    run = EliminationRun.of(study, folds, plan, max_error, n_jobs)
     settings = {"label": label, "groups": groups, "max_error": max_error, "n_folds": len(folds)}
     return Elimination(
         adata=adata,

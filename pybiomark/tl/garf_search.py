@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from pybiomark._core.arrays import Ints
+from pybiomark._core.arrays import Ints, columns_of
 from pybiomark._core.errors import InputError
 from pybiomark._core.messages import listed
 from pybiomark._core.options import as_list, whole_number
@@ -112,7 +112,7 @@ def garf(
         random_state=random_state,
         n_jobs=n_jobs,
     ).fit(
-        samples.x[:, open_columns],
+        columns_of(samples.x, open_columns),
         samples.labels,
         cohort=None if samples.cohort is None else np.array(study.cohorts)[samples.cohort],
         groups=samples.groups,

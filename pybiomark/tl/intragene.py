@@ -16,6 +16,7 @@ from pybiomark.evaluation.kendall import kendall_concordance
 from pybiomark.panel.recipe import Recipe
 from pybiomark.pathways.identifiers import GeneSets
 from pybiomark.pp.methylation import Manifest, methylation_measures
+from pybiomark.resampling.samples import Samples
 from pybiomark.selection.elimination import MODELS, Eliminator
 from pybiomark.selection.stumps import StumpSelector
 from pybiomark.tl.eliminating import EliminationRun
@@ -88,20 +89,11 @@ def methylation(
     for measure in [*measures, TOGETHER] if len(measures) > 1 else measures:
         var = whole.var if measure == TOGETHER else whole.var[whole.var["measure"] == measure]
         study = replace(whole, var=var, columns=Columns.find(data.var_names, var.index))
-        prepared = study.prepared()
         stumps = StumpSelector(n_folds=n_folds, balanced=balanced, random_state=random_state)
-        order = stumps.fit(prepared.x, study.labels, groups=study.groups).order_
-        rankings[measure, "stumps"] = pd.DataFrame(
-            {
-                "rank": np.arange(len(order)) + 1,
-                "selected": stumps.errors_[order] < max_error,
-                "error": stumps.errors_[order],
-            },
-            index=prepared.genes[order].rename("feature"),
-        )
+        rankings[measure, "stumps"] = singly = _ranking(stumps, study.prepared(), max_error)
         for model in models:
-            plan = Eliminator.of(len(order), model, step, n_estimators, balanced, random_state)
-            run = EliminationRun.of(study, prepared, folds, plan, max_error, n_jobs)
+            plan = Eliminator.of(len(singly), model, step, n_estimators, balanced, random_state)
+            run = EliminationRun.of(study, folds, plan, max_error, n_jobs)
             curves[measure, model], rankings[measure, model] = run.curves, run.features
             unreduced = [calls[0, -1] for calls in run.calls]
             rates = error_rates(
@@ -135,6 +127,15 @@ def methylation(
         if len(measures) > 1
         else None,
         enrichment=None if gene_sets is None else _stacked(sweeps, "method"),
+    )
+
+
+def _ranking(stumps: StumpSelector, samples: Samples, max_error: float) -> pd.DataFrame:
+    order = stumps.fit(samples.x, samples.labels, groups=samples.groups).order_
+    errors = stumps.errors_[order]
+    return pd.DataFrame(
+        {"rank": np.arange(len(order)) + 1, "selected": errors < max_error, "error": errors},
+        index=samples.genes[order].rename("feature"),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -131,7 +132,8 @@ def panel_size(
     y = samples.labels
     folds = fitness_folds(y, samples.cohort, roles.training, samples.groups, random_state)
     curve = size_curve(
-        SubsetFitness(samples.x, y, folds, balanced=balanced),
+        samples.x,
+        partial(SubsetFitness, y=y, folds=folds, balanced=balanced),
         pool,
         tried,
         n_subsets=counts["n_subsets"],

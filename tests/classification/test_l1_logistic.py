@@ -6,9 +6,10 @@ from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
 from pybiomark._core.errors import InputError
+from pybiomark._core.moments import standardised
 from pybiomark.classification.l1_logistic import L1Logistic
 from pybiomark.classification.logistic import penalty_setting
-from pybiomark.classification.logistic_path import StandardGenes, logistic_path
+from pybiomark.classification.logistic_path import StandardGenes, WarmFits, logistic_path
 from pybiomark.selection.l1_logistic import L1LogisticSelector
 from tests.support import simulate
 
@@ -22,7 +23,7 @@ def arrays(**options):
 @pytest.mark.parametrize("n_classes", [2, 3])
 def test_path_matches_scikit_learn(n_classes, l1_ratio):
     x, y = arrays(n_genes=25, n_classes=n_classes, effect=1.0)
-    genes, weights = StandardGenes.of(x).rows, np.random.default_rng(0).uniform(0.5, 2, len(y))
+    genes, weights = StandardGenes.of(x), np.random.default_rng(0).uniform(0.5, 2, len(y))
     path = logistic_path(genes, y, weights, l1_ratio=l1_ratio, tolerance=1e-13)
     peer = LogisticRegression(
         **penalty_setting(1 / (path.penalties[20] * weights.sum())),
@@ -31,7 +32,7 @@ def test_path_matches_scikit_learn(n_classes, l1_ratio):
         tol=1e-9,
         max_iter=20_000,
         random_state=0,
-    ).fit(genes.T, y, sample_weight=weights)
+    ).fit(standardised(x), y, sample_weight=weights)
     ours = np.zeros_like(peer.coef_)
     ours[:, path.entered] = path.coefficients[20]
     np.testing.assert_allclose(ours, peer.coef_, atol=1e-4)
@@ -42,8 +43,9 @@ def test_path_matches_scikit_learn(n_classes, l1_ratio):
 def test_every_fit_is_optimal_with_ties_twins_and_constants(seed, n_classes, n_samples, n_genes):
     x = np.random.default_rng(seed).standard_cauchy((n_samples, n_genes)).round()
     y = np.arange(n_samples) % n_classes
-    genes = StandardGenes.of(np.c_[x, x[:, :1], np.full(n_samples, 1e9)]).rows
-    path = logistic_path(genes, y, np.ones(n_samples), n_penalties=8, tolerance=1e-11)
+    x = np.c_[x, x[:, :1], np.full(n_samples, 1e9)]
+    genes = standardised(x).T
+    path = logistic_path(StandardGenes.of(x), y, np.ones(n_samples), n_penalties=8, tolerance=1e-11)
     for penalty, coefs, intercepts in zip(
         path.penalties, path.coefficients, path.intercepts, strict=True
     ):
@@ -60,7 +62,7 @@ def test_every_fit_is_optimal_with_ties_twins_and_constants(seed, n_classes, n_s
 
 def test_samples_without_weight_teach_nothing():
     x, y = arrays()
-    genes, weights = StandardGenes.of(x).rows, (np.arange(60) < 40).astype(float)
+    genes, weights = StandardGenes.of(x), (np.arange(60) < 40).astype(float)
     lied = np.where(weights > 0, y, 1 - y)
     first, second = (logistic_path(genes, labels, weights).scores for labels in (y, lied))
     np.testing.assert_array_equal(first, second)
@@ -92,3 +94,17 @@ def test_selector_finds_the_planted_genes_and_is_nested():
     assert (np.diff(wide.scores_[wide.order_]) <= 0).all()
     tuned = L1LogisticSelector(n_genes=None).fit(x, y).get_support()
     np.testing.assert_array_equal(tuned, L1Logistic().fit(x, y).coef_[0] != 0)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 7])
+def test_fits_made_together_on_some_columns_equal_those_made_alone(n_classes):
+    x, y = arrays(n_samples=77, n_genes=90, n_classes=n_classes, n_informative=14)
+    columns, weights = np.arange(1, 90, 2), 1.0 * (np.arange(77) % 5 != np.arange(5)[:, None])
+    together = WarmFits(StandardGenes.of(x).only(columns), y, weights, 1, 1e-12)
+    penalties = together.penalties(8)[:5]
+    for penalty in penalties:
+        together.lower_to(penalty)
+    for own, scores in zip(weights, np.split(together.state.scores, 5), strict=True):
+        genes = StandardGenes.of(x[:, columns])
+        alone = logistic_path(genes, y, own, penalties=penalties, tolerance=1e-12).scores[-1]
+        np.testing.assert_allclose(scores - scores.mean(), alone - alone.mean(), atol=2e-3)

@@ -14,7 +14,7 @@ from pybiomark._kernels import network_scores, network_search
 from pybiomark.networks.classifier import BayesianNetwork
 from pybiomark.networks.locked import LockedNetwork
 from pybiomark.networks.regressions import Regressions
-from pybiomark.networks.structure import Structure, _covariances
+from pybiomark.networks.structure import Strata, Structure
 from tests.support import needs, shared, simulate
 
 
@@ -55,7 +55,7 @@ def test_the_search_finds_the_best_of_all_networks(seed):
     def local(child, parents):
         edges = np.array([(parent, child) for parent in parents], dtype=int).reshape(-1, 2)
         return max(
-            Regressions(z, y, Structure(edges, np.full(4, flag)), 0.01).scores[child]
+            Regressions(Strata.of(z, y), Structure(edges, np.full(4, flag)), 0.01).scores[child]
             for flag in (False, True)
         )
 
@@ -74,14 +74,17 @@ def test_the_search_finds_the_best_of_all_networks(seed):
 def test_every_cached_gain_is_the_change_in_a_plain_refit():
     x, y = linked(80)
     z, rng = standard(x), np.random.default_rng(0)
-    net = network_scores.empty_network(*_covariances(z, y), (2, 2), 0.01)
+    strata = Strata.of(z, y)
+    net = network_scores.empty_network(strata.covariances, strata.sizes, (2, 2), 0.01)
     network_search.start(net)
     for parent, child in rng.integers(5, size=(150, 2)):
         before = net.scores[child]
         gain = network_scores.compute_gain(net, parent, child)
         network_scores.toggle(net, parent, child)
         structure = Structure(np.argwhere(net.slots.T >= 0), net.parents[:, 1] == 1)
-        assert before + gain == pytest.approx(Regressions(z, y, structure, 0.01).scores[child])
+        assert before + gain == pytest.approx(
+            Regressions(Strata.of(z, y), structure, 0.01).scores[child]
+        )
 
 
 def test_the_papers_steps_improve_on_the_start_and_the_default_on_them():
@@ -96,9 +99,9 @@ def test_the_papers_steps_improve_on_the_start_and_the_default_on_them():
 
 def test_a_worse_move_is_taken_when_hot_and_refused_when_cold():
     z = standard(np.linalg.qr(np.random.default_rng(0).normal(size=(200, 10)))[0])
-    links = []
+    strata, links = Strata.of(z, np.zeros(200, int)), []
     for temperature in (100.0, 1e-3):
-        net = network_scores.empty_network(*_covariances(z, np.zeros(200, int)), (3, 3), 0.01)
+        net = network_scores.empty_network(strata.covariances, strata.sizes, (3, 3), 0.01)
         network_search.start(net)
         best, empty, state = net.parents.copy(), net.scores.sum(), np.ones(1, np.uint64)
         order = network_search.any_order(10)
@@ -126,7 +129,9 @@ def test_local_scores_are_bnlearns(tmp_path):
     strata, q = 1 + structure.class_children, np.array([0, 0, 2, 1, 0])
     n = 200 / strata
     convention = strata * (n * np.log((n - q - 1) / n) + q + 1) / 2
-    assert Regressions(z, y, structure, 0).scores + convention == pytest.approx(theirs, abs=1e-8)
+    assert Regressions(Strata.of(z, y), structure, 0).scores + convention == pytest.approx(
+        theirs, abs=1e-8
+    )
 
 
 @pytest.mark.parametrize(("name", "limit"), [("yeast50", 3), ("yeast50", 10), ("ecoli300", 1)])

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from pybiomark._core.errors import InputError
-from pybiomark.networks.agreement import z_scores
-from pybiomark.networks.mixture import ConcordanceMixture
+from pybiomark.networks.agreement import z_products, z_scores
+from pybiomark.networks.mixture import ConcordanceMixture, Grid
 
 MEANS = np.array([[0, -3.0, 3.5], [0, -4.0, 3.0]])
 VARIANCES = np.array([[1, 1.3, 1.8], [1, 1.5, 1.2]])
@@ -17,6 +17,13 @@ WEIGHTS = {
 }
 
 
+def drawn(model, n_genes):
+    rng = np.random.default_rng(0)
+    cells = rng.choice(9, size=n_genes, p=WEIGHTS[model].ravel())
+    states = [0, 1], np.column_stack(np.divmod(cells, 3))
+    return rng.normal(MEANS[states], np.sqrt(VARIANCES[states]))
+
+
 def joint_densities(mixture, z):
     each = stats.norm.pdf(z[:, :, None], mixture.means, np.sqrt(mixture.variances))
     return mixture.weights * each[:, 0, :, None] * each[:, 1, None, :]
@@ -24,7 +31,7 @@ def joint_densities(mixture, z):
 
 @pytest.mark.parametrize("model", WEIGHTS)
 def test_each_model_recovers_its_own_parameters(model):
-    z = ConcordanceMixture(WEIGHTS[model], MEANS, VARIANCES).sample(50_000)
+    z = drawn(model, 50_000)
     fitted = ConcordanceMixture.fit(z, model)
     assert fitted.weights == pytest.approx(WEIGHTS[model], abs=0.01)
     assert fitted.means == pytest.approx(MEANS, abs=0.1)
@@ -34,7 +41,7 @@ def test_each_model_recovers_its_own_parameters(model):
 
 
 def test_the_fit_is_a_fixed_point_of_plain_em():
-    z = ConcordanceMixture(WEIGHTS["partial"], MEANS, VARIANCES).sample(3000).round(1)
+    z = drawn("partial", 3000).round(1)
     fitted = ConcordanceMixture.fit(z)
     joint = joint_densities(fitted, z)
     posterior = joint / joint.sum(axis=(1, 2), keepdims=True)
@@ -67,3 +74,25 @@ def test_the_partial_model_is_never_worse_than_a_simpler_one(pairs):
 def test_missing_scores_are_refused():
     with pytest.raises(InputError, match="no missing values"):
         ConcordanceMixture.fit([[1.0, np.nan]])
+
+
+def test_simulated_counts_are_like_those_of_genes_drawn_one_by_one():
+    counted = ConcordanceMixture(WEIGHTS["partial"], MEANS, VARIANCES).simulated(10**6, 0)
+    assert counted.arrays[-1].sum() == 10**6
+    ours, theirs = (
+        ConcordanceMixture.restricted(grid, "concordant").freed(grid)
+        for grid in (counted, Grid.of(drawn("partial", 10**6)))
+    )
+    assert ours.weights == pytest.approx(theirs.weights, abs=0.003)
+    assert ours.means == pytest.approx(theirs.means, abs=0.02)
+    assert ours.variances == pytest.approx(theirs.variances, abs=0.04)
+
+
+@pytest.mark.parametrize("n_samples", [5, 40, 2000])
+def test_shuffled_products_are_those_of_the_t_tests(n_samples):
+    rng, is_case = np.random.default_rng(0), np.arange(n_samples) % 3 == 0
+    x, kept = rng.normal(7, 2, (n_samples, 300)) + is_case[:, None], rng.normal(size=300)
+    x[:, 0] = 1
+    labellings = np.array([is_case, rng.permutation(is_case)])
+    expected = [kept @ z_scores(x, row) for row in labellings]
+    assert z_products(labellings, kept, x) == pytest.approx(expected, abs=0.01)

@@ -73,7 +73,7 @@ def test_f_uses_the_known_values_and_skips_degenerate_genes():
 @pytest.mark.parametrize(("n_genes", "sizes"), [(5, []), (6, [6]), (11, [11]), (12, [6, 6])])
 def test_no_group_is_smaller_than_the_minimum(n_genes, sizes):
     x = simulate(n_genes=n_genes, n_informative=n_genes, effect=8).X
-    groups = synexpression_groups(x, unit_rows(x), np.arange(60) % 2, 6)
+    groups = synexpression_groups(x, unit_rows(x, np.arange(x.shape[1])), np.arange(60) % 2, 6)
     assert [len(group) for group in groups] == sizes
 
 
