@@ -246,19 +246,19 @@ def _optimise(
 
 
 @lean_kernel
-def _set_free(fits: Fits, fit: int, is_free: Bools, bar: float, lasso: float) -> tuple[int, bool]:
-    """Free the coefficients in the model or with a pull above `bar`.
+def _set_free(fits: Fits, fit: int, is_free: Bools, lasso: float) -> tuple[int, bool]:
+    """Free the coefficients that are in the model or ought to enter it.
 
-    Returns how many are free, and whether any that was not ought to enter.
+    Returns how many are free, and whether any is newly so.
     """
-    count = n_missed = 0
+    before = count = 0
     for row in range(fit * len(fits.targets), (fit + 1) * len(fits.targets)):
         pulls, coefs, flags = fits.pulls[row], fits.coefs[row], is_free[row]
         for place in range(len(coefs)):
-            n_missed += (pulls[place] > lasso) & ~flags[place]
-            flags[place] |= (pulls[place] > bar) | (coefs[place] != 0)
+            before += flags[place]
+            flags[place] |= (pulls[place] > lasso) | (coefs[place] != 0)
             count += flags[place]
-    return count, n_missed > 0
+    return count, count > before
 
 
 @kernel
@@ -279,19 +279,14 @@ def _room_for(is_free: Bools, count: int, n: int) -> _Step:
 
 
 @kernel
-def solve(fits: Fits, bar: float, lasso: float, ridge: float, tolerance: float) -> None:
-    """Take each fit from a nearby solution to the one for these penalties.
-
-    At first only genes whose pull is above `bar` can enter; any other that ought to is added.
-    """
+def solve(fits: Fits, lasso: float, ridge: float, tolerance: float) -> None:
+    """Take each fit from a nearby solution to the one for these penalties."""
     n_rows, n = len(fits.targets), fits.genes.shape[1]
     is_stale, is_free = np.empty(len(fits.weights), np.bool_), np.zeros(fits.coefs.shape, np.bool_)
-    is_first = True
     while True:
         n_stale = 0
         for fit in range(len(is_stale)):
-            count, has_missed = _set_free(fits, fit, is_free, bar, lasso)
-            is_stale[fit] = is_first or has_missed
+            count, is_stale[fit] = _set_free(fits, fit, is_free, lasso)
             if is_stale[fit]:
                 step = _room_for(is_free[fit * n_rows : (fit + 1) * n_rows], count, n)
                 _optimise(fits, fit, step, lasso, ridge, tolerance)
@@ -299,4 +294,3 @@ def solve(fits: Fits, bar: float, lasso: float, ridge: float, tolerance: float) 
         if not n_stale:
             return
         measure_pulls(fits, is_stale)
-        is_first = False

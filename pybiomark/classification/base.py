@@ -40,7 +40,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         self.model_ = self._learn(*training_arrays(self, X, y))
         return self
 
-    def locked(self, x: Floats, y: Ints, n_jobs: int | None) -> LockedClassifier:
+    def locked(
+        self, x: Floats, y: Ints, n_jobs: int | None, calls_only: bool = False
+    ) -> LockedClassifier:
         """The model that `fit` would learn, from values and codes that are known to be sound.
 
         On a few genes, scikit-learn's checks and cloning take several times as long as the fit.
@@ -49,6 +51,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         twin.classes_, twin.n_features_in_ = np.arange(y.max() + 1), x.shape[1]
         if hasattr(twin, "n_jobs"):
             twin.n_jobs = n_jobs
+        if calls_only and hasattr(twin, "calibrate"):
+            twin.calibrate = False
         return twin._learn(x, y)
 
     def predict_proba(self, X: ArrayLike) -> Floats:

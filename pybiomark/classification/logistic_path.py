@@ -111,9 +111,7 @@ class WarmFits:
         from pybiomark._kernels.logistic import solve
 
         lasso, ridge = float(penalty * self.l1_ratio), float(penalty * (1 - self.l1_ratio))
-        # The strong rule: a gradient seldom changes faster than the penalty does.
-        bar = min(lasso, max(2 * lasso - self.lasso, 0.8 * lasso))
-        solve(self.state, bar, lasso, ridge, self.tolerance)
+        solve(self.state, lasso, ridge, self.tolerance)
         self.lasso = lasso
 
 

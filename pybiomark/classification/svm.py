@@ -4,14 +4,14 @@ from abc import abstractmethod
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
+from sklearn import config_context
 from sklearn.svm import SVC
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.moments import centre_and_spread
 from pybiomark._core.options import one_of, positive
 from pybiomark.classification.base import Classifier
-from pybiomark.classification.locked.svm import SupportVectors, rescaled
+from pybiomark.classification.locked.svm import SupportVectors, kernel_of, rescaled
 from pybiomark.resampling.folds import make_folds
 
 _CALIBRATION_FOLDS = 3
@@ -81,6 +81,7 @@ class _SVM(Classifier):
     C: float
     scaling: str | None
     balanced: bool
+    calibrate: bool
 
     @abstractmethod
     def _gamma(self, n_genes: int) -> float | None:
@@ -92,7 +93,7 @@ class _SVM(Classifier):
         z = rescaled(x, centre, spread)
 
         def kernel(left: Floats, right: Floats) -> Floats:
-            return linear_kernel(left, right) if gamma is None else rbf_kernel(left, right, gamma)
+            return kernel_of(left @ right.T, left, right, gamma)
 
         # With many genes, one matrix product serves every fit far faster than LIBSVM's own sums.
         gram = kernel(z, z) if z.shape[1] > len(z) else None
@@ -102,7 +103,8 @@ class _SVM(Classifier):
             """Support vectors, coefficients, intercepts and all samples' decisions."""
             weights = class_weights(np.bincount(y[rows]), self.balanced)[y[rows]]
             svc = SVC(C=cost, kernel=name, gamma=gamma or 1.0, max_iter=_MAX_ITERATIONS)
-            svc.fit(z[rows] if gram is None else gram[np.ix_(rows, rows)], y[rows], weights)
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                svc.fit(z[rows] if gram is None else gram[np.ix_(rows, rows)], y[rows], weights)
             support, coefficients = rows[svc.support_], _pair_coefficients(svc)
             sums = (kernel(z, z[support]) if gram is None else gram[:, support]) @ coefficients.T
             used = np.zeros((len(rows), len(coefficients)))
@@ -112,7 +114,7 @@ class _SVM(Classifier):
 
         support, coefficients, intercepts, decisions = solve(np.arange(len(y)))
         counts, slope = np.bincount(y), 1.0
-        if counts.min() > 1:
+        if self.calibrate and counts.min() > 1:
             for fold in make_folds(y, n_folds=_CALIBRATION_FOLDS):
                 decisions[fold.test] = solve(fold.train)[-1][fold.test]
             slope = _platt_slope(decisions, y, class_weights(counts, self.balanced))
@@ -140,6 +142,7 @@ class GaussianSVM(_SVM):
         scaling: "standard" for unit variance, "range" for unit range, or None to leave the values
             as they are, as Scheubert et al. (2011) did.
         balanced: Give every class the same weight, instead of every sample.
+        calibrate: Fit the sigmoid. False gives the same calls in a quarter of the time.
     """
 
     def __init__(
@@ -149,11 +152,13 @@ class GaussianSVM(_SVM):
         gamma: float | None = None,
         scaling: str | None = "standard",
         balanced: bool = True,
+        calibrate: bool = True,
     ) -> None:
         self.C = C
         self.gamma = gamma
         self.scaling = scaling
         self.balanced = balanced
+        self.calibrate = calibrate
 
     def _gamma(self, n_genes: int) -> float:
         return 1 / n_genes if self.gamma is None else positive(self.gamma, "gamma")
@@ -168,6 +173,7 @@ class LinearSVM(_SVM):
         C: The cost of a training error.
         scaling: "standard" for unit variance, "range" for unit range, as in Weka's SMO, or None.
         balanced: Give every class the same weight, instead of every sample.
+        calibrate: Fit the sigmoid. False gives the same calls in a quarter of the time.
     """
 
     def __init__(
@@ -176,10 +182,12 @@ class LinearSVM(_SVM):
         C: float = 1.0,
         scaling: str | None = "standard",
         balanced: bool = True,
+        calibrate: bool = True,
     ) -> None:
         self.C = C
         self.scaling = scaling
         self.balanced = balanced
+        self.calibrate = calibrate
 
     def _gamma(self, n_genes: int) -> None:
         return None

@@ -28,7 +28,8 @@ def _one_fold(
 
     def calls(chosen: Ints) -> Ints:
         columns = training.candidates[chosen]
-        return training.model(classifier, columns).decide(prepared.of(columns)).calls
+        model = training.model(classifier, columns, calls_only=True)
+        return model.decide(prepared.of(columns)).calls
 
     commonest = {size: calls(fitted.subset(size)) for size in set(map(len, fitted.sets_))}
     return [(len(best), calls(best), commonest[len(best)]) for best in fitted.sets_]

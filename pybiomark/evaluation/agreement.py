@@ -71,7 +71,7 @@ def calls_of(
     columns: Ints, learning: Training, classifier: Classifier, new: Sequence[Prepared]
 ) -> list[Ints]:
     """Fit a classifier on these columns, and call each set of new samples as a panel would."""
-    model = learning.model(classifier, columns)
+    model = learning.model(classifier, columns, calls_only=True)
     return [model.decide(samples.of(columns)).calls for samples in new]
 
 

@@ -29,7 +29,7 @@ def _calls(
     training: Training, classifier: Classifier, panels: list[Ints], train: Samples, test: Samples
 ) -> Ints:
     fold = replace(training, samples=train)
-    models = (fold.model(classifier, panel) for panel in panels)
+    models = (fold.model(classifier, panel, calls_only=True) for panel in panels)
     return np.array(
         [
             model.classifier.probabilities(fold.model_input(test.x, panel)).argmax(axis=1)

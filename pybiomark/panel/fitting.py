@@ -120,11 +120,11 @@ class Training:
         x = columns_of(x, columns)
         return within_sample(x) if self.recipe.ratios else x
 
-    def model(self, classifier: Classifier, columns: Ints) -> Model:
-        """Fit `classifier` on these columns."""
+    def model(self, classifier: Classifier, columns: Ints, *, calls_only: bool = False) -> Model:
+        """Fit `classifier` on these columns. `calls_only` spares work on its probabilities."""
         x = self.model_input(self.samples.x, columns)
         return Model(
-            classifier=classifier.locked(x, self.samples.labels, self.n_jobs),
+            classifier=classifier.locked(x, self.samples.labels, self.n_jobs, calls_only),
             guard=Guard.learn(x),
             ratios=self.recipe.ratios,
             imputes=self.recipe.imputes,

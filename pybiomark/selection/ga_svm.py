@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.errors import InputError
+from pybiomark._core.messages import say
 from pybiomark._core.options import one_of, positive, share, whole_number
 from pybiomark._core.parallel import run_jobs, spawn_seeds
 from pybiomark.classification.locked.svm import rescaled
@@ -22,6 +23,7 @@ _SIZE_REWARDS: dict[str, Callable[[Ints, int, float], Floats]] = {
     "linear_start": lambda size, total, start: 1 - size / start,
     "inverse": lambda size, total, start: 1 / np.maximum(size, 1),
 }
+_MANY_SAMPLES = 1000
 _PROGRESS = ["fitness", "accuracy", "size", "mean_fitness"]
 
 
@@ -166,6 +168,11 @@ class GASVMSelector(Selector):
         self.candidates_ = np.union1d(filtered.order_[:limit], required.astype(np.int64))
         kept = np.searchsorted(self.candidates_, required)
         search = self.search(x[:, self.candidates_], y, self._groups, kept)
+        if len(x) > _MANY_SAMPLES:
+            say(
+                f"A GA/SVM run on {len(x):,} samples takes over {(len(x) / 300) ** 2:.0f} times as "
+                f"long as on 300, and there are {len(seeds)}. Fewer runs, or a cluster, will help."
+            )
         runs = run_jobs(search.run, list(seeds), n_jobs=self.n_jobs, label="GA/SVM runs")
         self.sets_ = [self.candidates_[run.best] for run in runs]
         steps = [range(len(runs)), range(len(runs[0].progress))]

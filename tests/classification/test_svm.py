@@ -95,3 +95,11 @@ def test_a_damaged_model_is_refused(damage):
 def test_a_bad_option_is_named(option):
     with pytest.raises(InputError, match=next(iter(option))):
         GaussianSVM(**option).fit(*split()[:2])
+
+
+@pytest.mark.parametrize("machine", KERNELS)
+def test_calibration_changes_probabilities_and_no_call(machine):
+    x, y, new, _ = split(n_classes=4)
+    full, quick = (machine(calibrate=flag).fit(x, y) for flag in (True, False))
+    np.testing.assert_array_equal(quick.predict(new), full.predict(new))
+    assert not np.allclose(quick.predict_proba(new), full.predict_proba(new))

@@ -21,6 +21,15 @@ def rescaled(x: Floats, centre: Floats, spread: Floats) -> Floats:
         return np.clip((x - centre) / spread, -_LARGEST, _LARGEST)
 
 
+def kernel_of(products: Floats, left: Floats, right: Floats, gamma: float | None) -> Floats:
+    """The kernel between two sets of rows, from their inner `products`, which it overwrites."""
+    if gamma is None:
+        return products
+    products *= -2
+    products += (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1)
+    return np.exp(-gamma * np.maximum(products, 0, out=products), out=products)
+
+
 class SupportVectors(LockedClassifier):
     """One-against-one voting, with ties going to the first class, as in LIBSVM.
 
@@ -64,10 +73,7 @@ class SupportVectors(LockedClassifier):
     def decisions(self, x: Floats) -> Floats:
         """Samples by pairs of classes."""
         z = np.ascontiguousarray(rescaled(x, self.centre, self.spread))
-        kernel = row_products(z, self.vectors)
-        if self.gamma is not None:
-            distances = (z**2).sum(axis=1)[:, None] + (self.vectors**2).sum(axis=1) - 2 * kernel
-            kernel = np.exp(-self.gamma * np.maximum(distances, 0))
+        kernel = kernel_of(row_products(z, self.vectors), z, self.vectors, self.gamma)
         return row_products(kernel, self.coefficients) + self.intercepts
 
     def probabilities(self, x: Floats) -> Floats:
