@@ -6,9 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pybiomark._core.arrays import Floats
+from pybiomark._core.arrays import Floats, Ints
+from pybiomark.datasets.embedded import leukaemia
 
 DATA = Path(os.environ.get("PYBIOMARK_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+# The glioblastoma cohorts that guide a search, and those that only judge its panel.
+GUIDING = ["sturm", "schwartzentruber", "grzmil", "ducray", "joo", "vital"]
+UNTOUCHED = ["phillips", "freije"]
 
 
 def cohort(folder: str, matrix: str = "expression") -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -26,3 +31,10 @@ def top_fold_changes(x: Floats, y: np.ndarray, count: int = 1000) -> Floats:
     """The `count` columns whose class means lie furthest apart."""
     means = np.array([x[y == label].mean(axis=0) for label in np.unique(y)])
     return x[:, np.argsort(-np.ptp(means, axis=0), kind="stable")[:count]]
+
+
+def leukaemia_arrays(count: int = 1000) -> tuple[Floats, Ints]:
+    """The top fold changes of the whole embedded data set, and its class codes."""
+    adata = leukaemia(lineage=None)
+    y = np.unique(adata.obs["class"], return_inverse=True)[1]
+    return top_fold_changes(adata.X, y, count), y

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.data import top_fold_changes
+from benchmarks.data import leukaemia_arrays
 from benchmarks.garf import Glioblastoma
 from benchmarks.peers import PEER_RSCRIPT, rscript
 from benchmarks.timing import Row, best_seconds, show
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark.classification.forest import RandomForest
-from pybiomark.datasets.embedded import leukaemia
 from pybiomark.selection.varselrf import VarSelRFSelector
 
 _READ = """
@@ -93,9 +92,7 @@ def _varselrf(x: Floats, y: Ints) -> Row:
 
 
 def run() -> list[Row]:
-    adata = leukaemia(lineage=None)
-    y = np.unique(adata.obs["class"], return_inverse=True)[1]
-    x = top_fold_changes(adata.X, y)
+    x, y = leukaemia_arrays()
     return [_prediction(), _importance(x, y), _varselrf(x, y)]
 
 

@@ -7,14 +7,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from benchmarks.data import DATA, cohort, standardised
+from benchmarks.data import DATA, GUIDING, UNTOUCHED, cohort, standardised
 from benchmarks.timing import Row, show
 from pybiomark._core.arrays import Floats, Ints
 from pybiomark.classification.forest import RandomForest
 from pybiomark.selection.garf import GARFSelector
 
-GUIDING = ["sturm", "schwartzentruber", "grzmil", "ducray", "joo", "vital"]
-UNTOUCHED = ["phillips", "freije"]
 N_GENES, N_TRAINING, N_FITNESS = 753, 171, 575
 LIMIT_SECONDS = 300
 

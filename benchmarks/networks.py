@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-import pybiomark as pb
-from benchmarks.data import DATA, standardised, top_fold_changes
+from benchmarks.data import DATA, leukaemia_arrays, standardised
 from benchmarks.peers import PEER_RSCRIPT, rscript
 from benchmarks.timing import Row, best_seconds, show
 from pybiomark._core.arrays import Floats, Ints
@@ -77,8 +76,7 @@ def _compare(name: str, x: Floats, max_parents: int, target: float, true: Ints |
 
 
 def run() -> list[Row]:
-    adata = pb.datasets.leukaemia(lineage=None)
-    x = top_fold_changes(np.asarray(adata.X, dtype=float), adata.obs["class"].to_numpy(), 150)
+    x, _ = leukaemia_arrays(150)
     rows = [_compare("leukaemia", standardised(x), 10, 10, None)]
     for name, max_parents in (("yeast50", 10), ("ecoli300", 3)):
         x, true = syntren(name)

@@ -15,12 +15,10 @@ import typer
 from anndata import AnnData
 
 import pybiomark as pb
-from benchmarks.data import cohort, standardised
+from benchmarks.data import GUIDING, UNTOUCHED, cohort, standardised
 from pybiomark.selection.base import Selector
 
 TRAINING = "verhaak-core"
-GUIDING = ["sturm", "schwartzentruber", "grzmil", "ducray", "joo", "vital"]
-UNTOUCHED = ["phillips", "freije"]
 
 
 @dataclass(frozen=True)
