@@ -34,3 +34,7 @@ def said(adata):
 def columns_of(table):
     """Each column as a list, with "?" for a gap."""
     return {name: ["?" if pd.isna(value) else value for value in table[name]] for name in table}
+
+
+def table_in(folder, name):
+    return pd.read_csv(folder / f"{name}.tsv", sep="\t")

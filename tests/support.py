@@ -2,15 +2,16 @@
 
 import os
 import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from anndata import AnnData
+from typer.testing import CliRunner
 
 from benchmarks.data import DATA
+from benchmarks.processes import PYBIOMARK
+from pybiomark.cli.app import app
 
 
 def shared(*parts):
@@ -43,9 +44,22 @@ def simulate(n_samples=60, n_genes=200, n_classes=2, n_informative=6, effect=2.0
     )
 
 
+def arrays(*, named=False, **options):
+    """The values of `simulate`, and its class codes or, if `named`, its labels."""
+    adata = simulate(**options)
+    labels = adata.obs["class"].to_numpy(dtype=str)
+    return adata.X, labels if named else np.unique(labels, return_inverse=True)[1]
+
+
 def command(*arguments, **options):
     """Run the installed `pybiomark` command in a process of its own."""
-    program = Path(sys.executable).with_name("pybiomark")
     return subprocess.run(
-        [program, *map(str, arguments)], capture_output=True, text=True, **options
+        [PYBIOMARK, *map(str, arguments)], capture_output=True, text=True, **options
     )
+
+
+def invoke(*arguments):
+    """The standard output of a command that must succeed, run in this process."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout

@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from benchmarks.data import top_fold_changes
+from benchmarks.data import leukaemia_arrays
 from benchmarks.peers import WEKA_JAR
 from benchmarks.weka import weka, write_arff
 from pybiomark._core.errors import InputError
@@ -12,11 +12,11 @@ from pybiomark.classification import grower
 from pybiomark.classification.forest import RandomForest
 from pybiomark.classification.grower import Grower, error_rate
 from pybiomark.classification.locked.trees import Trees
-from pybiomark.datasets.embedded import leukaemia
+from pybiomark.classification.shallow_forest import ShallowForest
 from pybiomark.resampling.metrics import balanced_accuracy
 from tests.plain_r import plain_r
 from tests.real import real_arrays
-from tests.support import needs
+from tests.support import arrays, needs
 
 R_FORESTS = """
 suppressMessages(library(randomForest)); set.seed(1)
@@ -36,18 +36,16 @@ keep(
 
 
 def two_classes():
-    adata = leukaemia(lineage=None)
-    y = np.unique(adata.obs["class"], return_inverse=True)[1]
-    return top_fold_changes(adata.X, y, 100), y
+    return leukaemia_arrays(100)
 
 
 def four_classes():
     return real_arrays("gbm-verhaak-core", slice(None, None, 18), "subtype")
 
 
-def noisy(n=90, n_genes=12, n_classes=3, seed=0):
+def noisy(n=90, n_genes=12, n_classes=3):
     y = np.arange(n) % n_classes
-    x = np.random.default_rng(seed).normal(size=(n, n_genes))
+    x = np.random.default_rng(0).normal(size=(n, n_genes))
     x[:, 0] += 2 * y
     return x, y
 
@@ -180,3 +178,9 @@ def test_ties_count_in_part_and_samples_without_votes_not_at_all():
 def test_bad_options_are_named(option):
     with pytest.raises(InputError, match=next(iter(option))):
         RandomForest(**option).fit(*noisy())
+
+
+def test_the_shallow_forest_has_at_most_seven_splits_a_tree():
+    x, y = arrays(n_samples=200, n_genes=20, n_informative=0)
+    trees = ShallowForest().fit(x, y).model_
+    assert len(trees.roots) == 1000 and 4000 < len(trees.genes) <= 7000

@@ -10,13 +10,7 @@ from pybiomark._core.moments import standardised
 from pybiomark.classification.l1_logistic import L1Logistic
 from pybiomark.classification.logistic import penalty_setting
 from pybiomark.classification.logistic_path import StandardGenes, WarmFits, logistic_path
-from pybiomark.selection.l1_logistic import L1LogisticSelector
-from tests.support import simulate
-
-
-def arrays(**options):
-    adata = simulate(**options)
-    return adata.X, np.unique(adata.obs["class"], return_inverse=True)[1]
+from tests.support import arrays
 
 
 @pytest.mark.parametrize("l1_ratio", [1.0, 0.4])
@@ -84,16 +78,6 @@ def test_a_class_of_one_sample_and_a_bad_penalty():
     assert L1Logistic().fit(x, y).predict(x).tolist() == y
     with pytest.raises(InputError, match="penalty"):
         L1Logistic(penalty=0).fit(x, y)
-
-
-def test_selector_finds_the_planted_genes_and_is_nested():
-    x, y = arrays(n_samples=120)
-    wide = L1LogisticSelector(n_genes=150).fit(x, y)
-    assert set(wide.subset(6)) == set(range(6)) and wide.get_support().sum() == 150
-    assert list(L1LogisticSelector(n_genes=4).fit(x, y).subset(4)) == list(wide.subset(4))
-    assert (np.diff(wide.scores_[wide.order_]) <= 0).all()
-    tuned = L1LogisticSelector(n_genes=None).fit(x, y).get_support()
-    np.testing.assert_array_equal(tuned, L1Logistic().fit(x, y).coef_[0] != 0)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3, 7])

@@ -1,8 +1,6 @@
-"""The `convert` and `audit` commands."""
-
 import pybiomark as pb
 from tests.files import MATRIX, SHEET, assert_values, saved
-from tests.support import command, simulate
+from tests.support import command
 
 
 def test_convert_joins_the_sheet(tmp_path):
@@ -20,10 +18,3 @@ def test_convert_never_overwrites_its_input(tmp_path):
     assert done.returncode == 1
     assert done.stderr.startswith("Error:") and "Traceback" not in done.stderr
     assert values.read_text() == MATRIX
-
-
-def test_audit_finds_a_sample_in_two_files(tmp_path):
-    adata = simulate(30, 300)
-    files = [pb.write(adata[:16], tmp_path / "a.h5ad"), pb.write(adata[15:], tmp_path / "b.h5ad")]
-    done = command("audit", *files, "--label", "class")
-    assert "(1 pair): s015_a = s015_b" in done.stdout, done.stderr

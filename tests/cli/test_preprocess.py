@@ -1,15 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError
 from pybiomark._core.history import steps_of
-from pybiomark.cli.app import app
 from pybiomark.panel.fitting import Training
 from tests.chips import write_study
-from tests.support import shared, simulate
+from tests.support import invoke, shared, simulate
 
 pytestmark = pytest.mark.r
 audited = pytest.mark.filterwarnings(
@@ -17,24 +15,18 @@ audited = pytest.mark.filterwarnings(
 )
 
 
-def run(*arguments):
-    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert done.exit_code == 0, done.output
-    return done.stdout
-
-
 @pytest.fixture(scope="module")
 def prostate(tmp_path_factory):
     folder, out = shared("prostate-4cohorts"), tmp_path_factory.mktemp("prostate") / "all.h5ad"
     files = sorted(folder.glob("expression_*"))
-    run("preprocess", *files, "--samples", folder / "samples.tsv", "--out", out)
+    invoke("preprocess", *files, "--samples", folder / "samples.tsv", "--out", out)
     return out
 
 
 @audited
 def test_four_cohorts_reach_a_leave_one_cohort_out_estimate_in_two_commands(prostate, tmp_path):
     options = "--label class --cohort cohort --step combat --adjust-batch --selector f_test"
-    run("discover", prostate, *options.split(), "--genes", 10, "--jobs", 1, "--out", tmp_path)
+    invoke("discover", prostate, *options.split(), "--genes", 10, "--jobs", 1, "--out", tmp_path)
     evaluation = pd.read_csv(tmp_path / "evaluation.tsv", sep="\t")
     assert evaluation.query("selector == 'f_test'")["balanced_accuracy"].max() > 0.55
     assert pb.Panel.load(tmp_path / "panel.json").preparation.steps[-1].kind == "combat"
@@ -44,8 +36,8 @@ def test_four_cohorts_reach_a_leave_one_cohort_out_estimate_in_two_commands(pros
 def test_perturbing_the_held_out_cohort_changes_no_fitted_parameter(prostate, monkeypatch):
     fit, fitted = Training.model, {}
 
-    def recorded(training, *arguments):
-        model = fit(training, *arguments)
+    def recorded(training, *arguments, **options):
+        model = fit(training, *arguments, **options)
         # A fold's first model is the selector's; the baselines follow.
         if (size := len(training.samples.x)) not in fitted:
             fitted[size] = training.preparation.model_dump_json(), model.model_dump_json()
@@ -84,7 +76,7 @@ def test_cel_files_are_summarised_and_collapsed(tmp_path):
     rows = "".join(f"set{i:02}_at\tGENE{i // 2:02}\n" for i in range(80))
     (tmp_path / "genes.tsv").write_text(f"ID\tsymbol\n{rows}")
     options = ["--samples", folder / "samples.tsv", "--annotation", tmp_path / "genes.tsv"]
-    run("preprocess", folder, *options, "--collapse", "mean", "--out", tmp_path / "out.h5ad")
+    invoke("preprocess", folder, *options, "--collapse", "mean", "--out", tmp_path / "out.h5ad")
     written = pb.read(tmp_path / "out.h5ad")
     assert written.obs["class"].tolist() == list("ABAB")
     expected = pb.pp.rma(pb.read(folder)).X.reshape(4, 40, 2).mean(axis=2)
@@ -103,7 +95,7 @@ def test_platforms_are_collapsed_merged_and_adjusted_in_order(tmp_path):
         arguments += [tmp_path / f"{name}.csv", "--annotation", tmp_path / f"{name}.gpl.csv"]
     steps = "--collapse mean --normalise quantile --combat --reference east --standardise"
     arguments += [*steps.split(), "--samples", tmp_path / "samples.csv"]
-    run("preprocess", *arguments, "--covariate", "class", "--out", tmp_path / "out.h5ad")
+    invoke("preprocess", *arguments, "--covariate", "class", "--out", tmp_path / "out.h5ad")
     written = pb.read(tmp_path / "out.h5ad")
     adata.obs["cohort"] = np.repeat(["east", "west"], 12)
     expected = pb.pp.combat(pb.pp.normalise(adata), "cohort", covariates="class", reference="east")
@@ -114,26 +106,12 @@ def test_platforms_are_collapsed_merged_and_adjusted_in_order(tmp_path):
 
 def test_an_option_of_combat_is_not_ignored(tmp_path):
     with pytest.raises(InputError, match="Add --combat"):
-        run("preprocess", tmp_path / "in.tsv", "--mean-only", "--out", tmp_path / "out.h5ad")
-
-
-def test_differential_writes_its_tables_and_report(tmp_path):
-    adata = simulate(30, n_classes=3, effect=4)
-    file = pb.write(adata, tmp_path / "data.h5ad")
-    printed = run(
-        "differential", file, "--label", "class", "--contrast", "C vs B", "--out", tmp_path
-    )
-    assert "higher in C (positive log fold change)" in printed
-    genes = pd.read_csv(tmp_path / "genes.tsv", sep="\t", index_col="gene")
-    assert set(genes.index[:4]) == {"g0001", "g0002", "g0004", "g0005"}
-    assert genes.loc["g0002", "higher_in"] == "C"
-    assert "C vs B" in (tmp_path / "report.html").read_text()
-    assert pb.read(tmp_path / "results.rds").varm["differential"].shape == (200, 7)
+        invoke("preprocess", tmp_path / "in.tsv", "--mean-only", "--out", tmp_path / "out.h5ad")
 
 
 def test_an_input_is_never_overwritten(tmp_path):
     file = pb.write(simulate(), tmp_path / "only_copy.tsv")
     before = file.read_bytes()
     with pytest.raises(InputError, match="one of the files to read"):
-        run("preprocess", file, "--ranks", "--out", file)
+        invoke("preprocess", file, "--ranks", "--out", file)
     assert file.read_bytes() == before

@@ -9,7 +9,7 @@ from pybiomark._core.errors import InputError, PybiomarkWarning
 from pybiomark.evaluation.confounding import check_confounding
 from pybiomark.evaluation.duplicates import find_duplicates
 from pybiomark.evaluation.symbols import date_like
-from tests.support import shared, simulate
+from tests.support import command, shared, simulate
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +109,10 @@ def test_dates_among_symbols():
     symbols = ["SEPT2", "MARCH1", "DEC1", "OCT4", "Oct-4", "7157", *(f"G{i}" for i in range(200))]
     assert date_like(pd.Index([*dates, "45352", *symbols])) == [*dates, "45352"]
     assert not date_like(pd.Index(["45537", "7157", "45352"]))
+
+
+def test_audit_finds_a_sample_in_two_files(tmp_path):
+    adata = simulate(30, 300)
+    files = [pb.write(adata[:16], tmp_path / "a.h5ad"), pb.write(adata[15:], tmp_path / "b.h5ad")]
+    done = command("audit", *files, "--label", "class")
+    assert "(1 pair): s015_a = s015_b" in done.stdout, done.stderr

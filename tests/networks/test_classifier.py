@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
 
+from benchmarks.data import standardised
 from benchmarks.networks import hill_climb, skeleton_f1, syntren
 from benchmarks.peers import PEER_RSCRIPT, rscript
 from pybiomark._core.errors import InputError
@@ -28,10 +29,6 @@ def linked(n=200, seed=0):
     return x, y
 
 
-def standard(x):
-    return (x - x.mean(axis=0)) / x.std(axis=0)
-
-
 def test_a_known_network_is_recovered_with_its_directions():
     network = BayesianNetwork(max_parents=None).fit(*linked(2000))
     assert network.edges_.tolist() == [[0, 2], [1, 2], [2, 3]]
@@ -50,7 +47,7 @@ def test_the_simpler_forms_keep_their_limits():
 def test_the_search_finds_the_best_of_all_networks(seed):
     rng = np.random.default_rng(seed)
     y = np.arange(60) % 2
-    z = standard(np.c_[rng.normal(size=(60, 4)), y] @ rng.normal(size=(5, 4)))
+    z = standardised(np.c_[rng.normal(size=(60, 4)), y] @ rng.normal(size=(5, 4)))
 
     def local(child, parents):
         edges = np.array([(parent, child) for parent in parents], dtype=int).reshape(-1, 2)
@@ -73,7 +70,7 @@ def test_the_search_finds_the_best_of_all_networks(seed):
 
 def test_every_cached_gain_is_the_change_in_a_plain_refit():
     x, y = linked(80)
-    z, rng = standard(x), np.random.default_rng(0)
+    z, rng = standardised(x), np.random.default_rng(0)
     strata = Strata.of(z, y)
     net = network_scores.empty_network(strata.covariances, strata.sizes, (2, 2), 0.01)
     network_search.start(net)
@@ -98,7 +95,7 @@ def test_the_papers_steps_improve_on_the_start_and_the_default_on_them():
 
 
 def test_a_worse_move_is_taken_when_hot_and_refused_when_cold():
-    z = standard(np.linalg.qr(np.random.default_rng(0).normal(size=(200, 10)))[0])
+    z = standardised(np.linalg.qr(np.random.default_rng(0).normal(size=(200, 10)))[0])
     strata, links = Strata.of(z, np.zeros(200, int)), []
     for temperature in (100.0, 1e-3):
         net = network_scores.empty_network(strata.covariances, strata.sizes, (3, 3), 0.01)
@@ -115,7 +112,7 @@ def test_a_worse_move_is_taken_when_hot_and_refused_when_cold():
 def test_local_scores_are_bnlearns(tmp_path):
     needs(PEER_RSCRIPT.exists(), "bnlearn")
     x, y = linked()
-    z = standard(x)
+    z = standardised(x)
     pd.DataFrame(z, columns=list("abcde")).assign(y=y).to_csv(tmp_path / "x.csv", index=False)
     code = """
         d <- read.csv(commandArgs(TRUE)); d$y <- factor(d$y)
@@ -166,10 +163,10 @@ def test_predictions_are_those_of_the_joint_normal_mixture():
 
 
 def test_a_class_of_three_samples_is_still_called():
-    train, test = (simulate(n_samples=90, n_genes=9, n_classes=3, n_informative=9) for _ in "ab")
-    rows = np.flatnonzero((train.obs["class"] != "C") | (np.arange(90) < 9))
-    network = BayesianNetwork().fit(train.X[rows], train.obs["class"].iloc[rows])
-    assert (network.predict(np.delete(test.X, rows, axis=0)) == "C").mean() > 0.7
+    adata = simulate(n_samples=90, n_genes=9, n_classes=3, n_informative=9)
+    rows = np.flatnonzero((adata.obs["class"] != "C") | (np.arange(90) < 9))
+    network = BayesianNetwork().fit(adata.X[rows], adata.obs["class"].iloc[rows])
+    assert (network.predict(np.delete(adata.X, rows, axis=0)) == "C").mean() > 0.7
 
 
 def test_the_stored_model_gives_one_sample_what_it_gives_the_batch():

@@ -98,6 +98,7 @@ def test_r_prints_nothing_and_keeps_its_global_environment_empty(capfd):
     call("message", text="noise")
     assert capfd.readouterr() == ("", "")
     assert not call("exists", x="answer", where=1)
+    assert len(call("ls", name=1)) == 0
 
 
 def total(number):

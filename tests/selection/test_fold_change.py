@@ -4,23 +4,18 @@ from scipy import stats
 
 from pybiomark._core.errors import InputError
 from pybiomark.selection.fold_change import FoldChangeSelector, prefiltered
-from tests.support import simulate
-
-
-def arrays(**options):
-    adata = simulate(**options)
-    return adata.X, adata.obs["class"].to_numpy(dtype=str)
+from tests.support import arrays
 
 
 def test_two_classes_get_welchs_test():
-    x, y = arrays(n_samples=31)
+    x, y = arrays(n_samples=31, named=True)
     x[y == "A"] *= 3
     expected = stats.ttest_ind(x[y == "A"], x[y == "B"], equal_var=False).pvalue
     np.testing.assert_allclose(FoldChangeSelector().fit(x, y).p_values_, expected)
 
 
 def test_more_classes_get_anova():
-    x, y = arrays(n_classes=3)
+    x, y = arrays(n_classes=3, named=True)
     expected = stats.f_oneway(*(x[y == label] for label in "ABC")).pvalue
     np.testing.assert_allclose(FoldChangeSelector().fit(x, y).p_values_, expected)
 
@@ -46,7 +41,7 @@ def test_a_perfect_gene_is_first_and_a_constant_one_last(y):
 
 
 def test_the_prefilter_fills_up_even_on_noise():
-    x, y = arrays(n_informative=0)
+    x, y = arrays(n_informative=0, named=True)
     assert len(prefiltered(x, y, 30)) == 30
     assert list(prefiltered(x, y, None)) == list(prefiltered(x, y, 500)) == list(range(200))
 

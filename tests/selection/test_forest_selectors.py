@@ -3,14 +3,13 @@
 import numpy as np
 import pytest
 
-from benchmarks.data import top_fold_changes
+from benchmarks.data import leukaemia_arrays
 from benchmarks.peers import PEER_RSCRIPT, rscript
 from pybiomark._core.errors import InputError
-from pybiomark.datasets.embedded import leukaemia
 from pybiomark.selection.forest import ForestImportanceSelector
 from pybiomark.selection.forest_rfe import ForestRFESelector
 from pybiomark.selection.varselrf import VarSelRFSelector, elimination_sizes
-from tests.support import needs, simulate
+from tests.support import arrays, needs
 
 LIGHT = {"n_estimators": 300, "n_jobs": 1}
 SELECTORS = [
@@ -21,8 +20,7 @@ SELECTORS = [
 
 
 def planted(**options):
-    adata = simulate(**{"n_samples": 90, "n_genes": 60, "n_classes": 3} | options)
-    return adata.X, adata.obs["class"].to_numpy()
+    return arrays(named=True, **{"n_samples": 90, "n_genes": 60, "n_classes": 3} | options)
 
 
 @pytest.mark.parametrize("balanced", [False, True])
@@ -57,9 +55,7 @@ def test_a_drop_of_three_tenths_gives_the_sizes_that_crisman_reports():
 
 def test_varselrf_follows_the_r_package(tmp_path):
     needs(PEER_RSCRIPT.exists(), "R's varSelRF")
-    adata = leukaemia(lineage=None)
-    y = np.unique(adata.obs["class"], return_inverse=True)[1]
-    x = top_fold_changes(adata.X, y, 60)
+    x, y = leukaemia_arrays(60)
     np.savetxt(tmp_path / "table", np.c_[y, x])
     code = """
     suppressMessages(library(varSelRF)); set.seed(1)

@@ -3,28 +3,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 from scipy.stats import norm
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.feature_selection import f_classif
 
-from pybiomark.classification import ShrunkenLDA
 from pybiomark.classification.lda import residual_weights
 from pybiomark.selection import ForwardSelector, FTestSelector
 from pybiomark.selection.forward import _Discriminants
-from tests.support import simulate
-
-
-def arrays(**options):
-    adata = simulate(**options)
-    return adata.X, np.unique(adata.obs["class"], return_inverse=True)[1]
-
-
-def test_f_matches_scikit_learn_and_a_constant_gene_scores_zero():
-    x, y = arrays(n_classes=3)
-    expected = f_classif(x, y)[0]
-    x[:, -1] = 0.1
-    scores = FTestSelector().fit(x, y).scores_
-    np.testing.assert_allclose(scores[:-1], expected[:-1])
-    assert scores[-1] == 0
+from tests.support import arrays
 
 
 def test_cholesky_updates_give_the_errors_of_solving_each_set():
@@ -63,17 +46,3 @@ def test_a_ratio_panel_pairs_genes_that_move_apart():
     x[y == 1, 10] -= 1.5
     assert 10 not in ForwardSelector(n_genes=2).fit(x, y).subset(2)
     assert 10 in ForwardSelector(n_genes=2, ratios=True).fit(x, y).subset(2)
-
-
-def test_without_outliers_or_shrinkage_lda_is_scikit_learn_s():
-    rng = np.random.default_rng(0)
-    y = np.arange(60) % 3
-    # Two-valued noise stays within the clipping bounds.
-    x = rng.choice([-1.0, 1.0], (60, 4)) + rng.normal(0, 0.3, (3, 4))[y]
-    ours = ShrunkenLDA(shrinkage=1e-7).fit(x, y)
-    x = x.clip(*ours.model_.bounds)
-    theirs = np.log(LinearDiscriminantAnalysis(solver="lsqr").fit(x, y).predict_proba(x))
-    scores = np.log(ours.predict_proba(x))
-    # scikit-learn divides the pooled squares by n, and we by n - 3.
-    expected = (theirs - theirs[:, :1]) * 57 / 60
-    np.testing.assert_allclose(scores - scores[:, :1], expected, atol=1e-5)

@@ -14,12 +14,7 @@ from pybiomark.selection.f_test import FTestSelector
 from pybiomark.selection.fold_change import prefiltered
 from pybiomark.selection.ga_svm import GASVMSelector
 from pybiomark.selection.prefilter import Prefiltered
-from tests.support import shared, simulate
-
-
-def arrays(n_classes=2, **options):
-    x = simulate(n_classes=n_classes, **options).X
-    return x, np.arange(len(x)) % n_classes
+from tests.support import arrays, shared
 
 
 def quick(**options):
@@ -39,7 +34,7 @@ def assert_shortcuts_change_nothing(search):
 @pytest.mark.parametrize("fitness", ["linear_total", "linear_start", "inverse"])
 @pytest.mark.parametrize("n_classes", [2, 4])
 def test_caching_and_early_dropping_change_no_result(fitness, n_classes):
-    x, y = arrays(n_classes, n_samples=57, effect=1)
+    x, y = arrays(n_classes=n_classes, n_samples=57, effect=1)
     assert_shortcuts_change_nothing(quick(fitness=fitness).search(x, y))
 
 
@@ -93,9 +88,10 @@ def test_it_finds_a_pair_that_no_test_of_single_genes_sees():
 
 
 def test_each_of_many_classes_gets_its_marker_whatever_the_units():
-    x, y = arrays(5, n_informative=5, effect=4, n_genes=60)
+    x, y = arrays(n_classes=5, n_informative=5, effect=4, n_genes=60)
     raw = x * np.geomspace(1e-6, 1e9, 60)
-    assert set(quick(n_genes=4).fit(raw, y).get_support(indices=True)) <= set(range(5))
+    chosen = set(quick(n_genes=4).fit(raw, y).get_support(indices=True))
+    assert len(chosen) == 4 and chosen <= set(range(5))
 
 
 def test_a_rare_class_is_not_ignored():

@@ -21,7 +21,8 @@ def test_follows_the_definition():
 
 def test_noise_is_not_picked_for_being_uncorrelated_by_chance():
     data = simulate(n_genes=20_000, effect=2.5)
-    assert set(MRMRSelector(n_genes=5).fit(data.X, data.obs["class"]).order_) < set(range(6))
+    chosen = set(MRMRSelector(n_genes=5).fit(data.X, data.obs["class"]).order_)
+    assert len(chosen) == 5 and chosen < set(range(6))
 
 
 def test_copies_and_constant_genes_are_never_added():

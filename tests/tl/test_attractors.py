@@ -2,13 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from anndata import AnnData
-from scipy import sparse, stats
+from scipy import stats
 
 import pybiomark as pb
-from pybiomark._core.errors import InputError
-from pybiomark.pathways.anova import f_statistics
-from pybiomark.pathways.synexpression import synexpression_groups, unit_rows
 from tests.support import shared, simulate
 
 
@@ -47,34 +43,6 @@ def test_matches_the_bioconductor_package(mueller, file, column):
     assert sorted(map(tuple, groups.to_numpy())) == sorted(
         map(tuple, expected("groups").to_numpy())
     )
-
-
-@pytest.mark.r
-def test_the_example_runs_with_the_incomplete_probe(mueller, tmp_path):
-    from examples.attract import run
-
-    assert run(tmp_path, n_permutations=50)["rank"].max() == 12
-    saved = pb.read(tmp_path / "results.h5ad")
-    assert saved.n_vars == mueller.n_vars and saved.varm["attract"]["flat"].sum() == 242
-
-
-def test_f_uses_the_known_values_and_skips_degenerate_genes():
-    adata = simulate(n_samples=12, n_genes=7, n_classes=3)
-    x, y = adata.X, np.arange(12) % 3
-    x[0, 1], x[y == 2, 2], x[:, 3], x[:, 4], x[y > 0, 5] = np.nan, np.nan, 0.1, y / 3, np.nan
-    x[:, 6] = np.where(np.arange(12) == 4, np.nan, 0.1)
-    f = f_statistics(x, y)
-    for gene, classes in ((0, 3), (1, 3), (2, 2)):
-        parts = [x[y == code, gene] for code in range(classes)]
-        assert f[gene] == pytest.approx(stats.f_oneway(*parts, nan_policy="omit").statistic)
-    assert np.isnan(f[3:]).all()
-
-
-@pytest.mark.parametrize(("n_genes", "sizes"), [(5, []), (6, [6]), (11, [11]), (12, [6, 6])])
-def test_no_group_is_smaller_than_the_minimum(n_genes, sizes):
-    x = simulate(n_genes=n_genes, n_informative=n_genes, effect=8).X
-    groups = synexpression_groups(x, unit_rows(x, np.arange(x.shape[1])), np.arange(60) % 2, 6)
-    assert [len(group) for group in groups] == sizes
 
 
 @pytest.mark.r
@@ -119,21 +87,3 @@ def test_the_permutation_statistic_is_the_summed_least_squares_t(absolute):
     pd.testing.assert_frame_equal(one.permutation, two.permutation)
     hit = one.ease.query("cutoff == 1e-15").set_index("set").loc["a/b"]
     assert hit["p"] == pytest.approx(stats.hypergeom.sf(22, 300, 24, 35))
-
-
-def test_the_detection_filter_needs_three_quarters_of_one_class():
-    scores = np.zeros((8, 3))
-    scores[:3, 0], scores[2:6, 1], scores[4:, 2] = 0.99, 1, 0.98
-    adata = simulate(n_samples=8, n_genes=3, n_informative=0)
-    adata.obs["class"], adata.layers["score"] = list("AAAABBBB"), scores
-    p_values = 1 - adata.to_df("score").T.iloc[::-1] - 1e-9
-    for kept in (
-        pb.pp.filter_detected(adata, "class", "score"),
-        pb.pp.filter_detected(adata, "class", p_values, p_values=True),
-    ):
-        assert list(kept.var_names) == ["g0000"]
-    with pytest.raises(InputError, match="filter_detected"):
-        pb.tl.discover(kept, "class")
-    assert pb.pp.filter_detected(AnnData(sparse.csr_matrix(scores)), share=0.5).n_vars == 2
-    with pytest.raises(InputError, match="No gene is detected"):
-        pb.pp.filter_detected(adata, None, "score")

@@ -3,13 +3,11 @@ import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score
 from sklearn.pipeline import make_pipeline
-from typer.testing import CliRunner
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError
-from pybiomark.cli.app import app
 from pybiomark.resampling.folds import make_folds
-from tests.support import simulate
+from tests.support import invoke, simulate
 
 CHEAP = {"selectors": ["f_test", "fold_change"], "classifiers": ["svm_rbf", "lda"], "n_jobs": 1}
 
@@ -64,21 +62,7 @@ def test_bad_options_are_named(option, cause):
 
 def test_the_command_writes_tables_and_a_report(tmp_path):
     simulate(n_classes=3).write_h5ad(tmp_path / "data.h5ad")
-    options = [
-        "--label",
-        "class",
-        "--selector",
-        "f_test",
-        "--classifier",
-        "lda",
-        "--sizes",
-        "3,all",
-        "--jobs",
-        "1",
-    ]
-    done = CliRunner().invoke(
-        app, ["compare", str(tmp_path / "data.h5ad"), "--out", str(tmp_path), *options]
-    )
-    assert done.exit_code == 0, done.exception
+    options = "--label class --selector f_test --classifier lda --sizes 3,all --jobs 1"
+    invoke("compare", tmp_path / "data.h5ad", "--out", tmp_path, *options.split())
     assert pd.read_csv(tmp_path / "scores.tsv", sep="\t")["n_genes"].tolist() == [3, 200]
     assert "Balanced accuracy" in (tmp_path / "report.html").read_text()

@@ -4,16 +4,17 @@ import pandas as pd
 import pytest
 from anndata import AnnData
 
+import pybiomark as pb
 from pybiomark._core.errors import InputError, PybiomarkWarning
 from pybiomark._core.history import history, record_step, steps_of
 from pybiomark._r.limma import moderated_f
 from pybiomark.pl.differential import volcano
-from pybiomark.pp.normalising import normalise, ranks
+from pybiomark.pp.normalising import normalise
 from pybiomark.pp.summarising import voom
 from pybiomark.selection.limma import LimmaSelector
 from pybiomark.tl.differential_expression import differential
 from tests.plain_r import assert_equal_to_r, plain_r
-from tests.support import simulate
+from tests.support import invoke, simulate
 
 pytestmark = pytest.mark.r
 COLUMNS = ["log_fold_change", "low", "high", "t", "p", "p_adjusted", "log_odds"]
@@ -108,33 +109,6 @@ def test_the_selector_scores_by_limmas_f(leukaemia):
     np.testing.assert_allclose(selector.scores_, blocked["F"])
 
 
-def test_the_selector_compares_classes_within_cohorts():
-    x, cohort = simulate(80, n_informative=0).X, np.arange(80) // 40
-    y = np.where(np.arange(80) % 5 == 0, 1 - cohort, cohort)
-    x[:, 0] += 10 * cohort
-    x[:, 1] += 1.5 * y
-    x[:, 2] = 7
-    assert LimmaSelector().fit(x, y, cohort=cohort).order_[[0, -1]].tolist() == [1, 2]
-    with pytest.warns(PybiomarkWarning, match="cannot tell cohort from class"):
-        assert LimmaSelector().fit(x, cohort, cohort=cohort).order_[0] == 0
-    assert LimmaSelector().fit(x[[0, 41], :3], [0, 1]).order_[0] == 0
-
-
-def test_the_selector_counts_copies_of_a_sample_about_once():
-    x, y = simulate(80).X, np.arange(80) % 2
-    rows = np.r_[np.arange(80), np.repeat(np.arange(70, 80), 4)]
-    copied = x[rows] + np.random.default_rng(1).normal(0, 0.01, (120, 200))
-    scores = LimmaSelector().fit(copied, y[rows], groups=rows).scores_
-    assert np.corrcoef(scores[6:], LimmaSelector().fit(x, y).scores_[6:])[0, 1] > 0.99
-
-
-@pytest.mark.parametrize("unit", [1e-200, 1e200])
-def test_the_selector_ignores_the_unit_and_a_single_block(unit):
-    x, y = simulate(12).X, np.arange(12) % 2
-    scores = LimmaSelector().fit(x * unit, y, groups=np.zeros(12)).scores_
-    np.testing.assert_allclose(scores, LimmaSelector().fit(x, y).scores_)
-
-
 @pytest.mark.parametrize("method", ["quantile", "scale", "cyclicloess", "linear"])
 def test_normalisation_equals_limma(leukaemia, method):
     theirs = leukaemia[1]
@@ -145,20 +119,6 @@ def test_normalisation_equals_limma(leukaemia, method):
     assert_equal_to_r(normalised.X.T, theirs[method])
     assert history(normalised)["scale"] == "log"
     assert [step["name"] for step in steps_of(normalised)] == ["normalise"]
-
-
-def test_normalisation_refuses_what_it_would_spoil():
-    with pytest.raises(InputError, match="median, which is not positive"):
-        normalise(AnnData(simulate().X - 9), "scale")
-    with pytest.raises(InputError, match=r"pp\.voom"):
-        normalise(simulate(), scale="counts")
-
-
-def test_ranks_skip_gaps_and_are_not_taken_for_beta_values():
-    ranked = ranks(AnnData(np.array([[5, np.nan, 70, 5, 9], [5, 4, 3, 2, 1]])))
-    expected = [[0.25, np.nan, 0.875, 0.25, 0.625], [0.9, 0.7, 0.5, 0.3, 0.1]]
-    np.testing.assert_allclose(ranked.X, expected)
-    assert history(ranked)["scale"] == "log"
 
 
 def test_counts_go_through_voom():
@@ -290,3 +250,17 @@ def test_the_volcano_draws_every_gene_and_names_the_strongest():
     assert {text.get_text() for text in ax.texts} >= {"g0000", "g0002"}
     assert ax.get_legend().get_texts()[0].get_text().startswith("higher in C")
     plt.close(ax.figure)
+
+
+def test_differential_writes_its_tables_and_report(tmp_path):
+    adata = simulate(30, n_classes=3, effect=4)
+    file = pb.write(adata, tmp_path / "data.h5ad")
+    printed = invoke(
+        "differential", file, "--label", "class", "--contrast", "C vs B", "--out", tmp_path
+    )
+    assert "higher in C (positive log fold change)" in printed
+    genes = pd.read_csv(tmp_path / "genes.tsv", sep="\t", index_col="gene")
+    assert set(genes.index[:4]) == {"g0001", "g0002", "g0004", "g0005"}
+    assert genes.loc["g0002", "higher_in"] == "C"
+    assert "C vs B" in (tmp_path / "report.html").read_text()
+    assert pb.read(tmp_path / "results.rds").varm["differential"].shape == (200, 7)

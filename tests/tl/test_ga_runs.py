@@ -1,12 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError
-from pybiomark.cli.app import app
-from tests.support import simulate
+from tests.support import invoke, simulate
 
 QUICK = {"n_runs": 10, "n_fold_runs": 5, "options": {"population_size": 40}, "n_jobs": 1}
 
@@ -59,21 +57,7 @@ def test_bad_options_are_named(option, cause):
 
 def test_the_command_writes_tables_and_a_report(tmp_path):
     simulate(30, 40, n_classes=3).write_h5ad(tmp_path / "data.h5ad")
-    options = [
-        "--label",
-        "class",
-        "--runs",
-        "4",
-        "--fold-runs",
-        "1",
-        "--max-size",
-        "3",
-        "--jobs",
-        "1",
-    ]
-    done = CliRunner().invoke(
-        app, ["ga-svm", str(tmp_path / "data.h5ad"), "--out", str(tmp_path), *options]
-    )
-    assert done.exit_code == 0, done.exception
+    options = "--label class --runs 4 --fold-runs 1 --max-size 3 --jobs 1"
+    invoke("ga-svm", tmp_path / "data.h5ad", "--out", tmp_path, *options.split())
     assert pd.read_csv(tmp_path / "sets.tsv", sep="\t")["run"].value_counts().max() == 3
     assert "Gene pairs" in (tmp_path / "report.html").read_text()

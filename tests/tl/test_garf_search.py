@@ -1,15 +1,11 @@
 import anndata
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError, PybiomarkWarning
-from pybiomark.cli.app import app
-from pybiomark.evaluation.size_curve import local_quadratic
 from pybiomark.resampling.metrics import balanced_accuracy
-from tests.plain_r import plain_r
-from tests.support import simulate
+from tests.support import invoke, simulate
 
 ROLES = {"cohort": "site", "final": ["c", "d"]}
 LIGHT = {"n_genes": 4, "n_estimators": 30, "n_runs": 2, "n_random": 10, "n_jobs": 1}
@@ -85,14 +81,6 @@ def test_impossible_roles_are_refused(roles, message):
         pb.tl.garf(sites(), "class", **roles, **LIGHT)
 
 
-@pytest.mark.r
-@pytest.mark.parametrize("sizes", [np.arange(2.0, 61), np.array([1.0, 2, 3, 5, 7, 10, 15, 20, 30])])
-def test_the_smoother_is_rs_loess(sizes):
-    y = np.log(sizes) + np.random.default_rng(0).normal(0, 0.1, len(sizes))
-    code = 'keep(fit = fitted(loess(c(y) ~ c(x), surface = "direct")))'
-    assert local_quadratic(sizes, y) == pytest.approx(plain_r(code, x=sizes, y=y)["fit"])
-
-
 def test_the_size_is_where_the_smoothed_gain_falls_short():
     adata = sites(n_informative=60, effect=1.5)
     options = {"sizes": range(1, 31, 2), "n_subsets": 8, "n_estimators": 50, "least_gain": 0.003}
@@ -114,9 +102,7 @@ def test_the_size_is_where_the_smoothed_gain_falls_short():
 def test_the_commands_write_their_reports(tmp_path, name, options, table):
     pb.write(sites(), data := tmp_path / "data.h5ad")
     shared = ["--label", "class", "--cohort", "site", "--final", "d", "--trees", "20"]
-    arguments = [name, str(data), *shared, *options, "--jobs", "1", "--out", str(tmp_path)]
-    done = CliRunner().invoke(app, arguments, catch_exceptions=False)
-    assert done.exit_code == 0, done.output
+    invoke(name, data, *shared, *options, "--jobs", 1, "--out", tmp_path)
     assert "Untouched until the end: d (40 samples)" in (tmp_path / "report.html").read_text()
     stored = anndata.read_h5ad(tmp_path / "results.h5ad").uns[name.replace("-", "_")][table]
     assert len(stored) == len((tmp_path / f"{table}.tsv").read_text().splitlines()) - 1

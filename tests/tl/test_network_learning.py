@@ -6,13 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from typer.testing import CliRunner
 
 import pybiomark as pb
-from examples import anvar
 from pybiomark._core.errors import InputError
-from pybiomark.cli.app import app
-from tests.support import shared
+from tests.support import invoke
 
 SMALL = {"n_preselected": 20, "n_uninformative": 20, "n_folds": 3, "n_jobs": 1}
 ONE_FORM = SMALL | {"form": "one_parent"}
@@ -157,15 +154,6 @@ def test_the_commands_run_on_simulated_cohorts(tmp_path):
         (["network", *given, "--steps", 1500, "--interest", "gene0001"], "network.graphml"),
         (["concordance", *given, "--bootstrap", 19], "genes.tsv"),
     ):
-        done = CliRunner().invoke(app, [*map(str, arguments), "--out", str(tmp_path)])
-        assert done.exit_code == 0, done.exception
+        invoke(*arguments, "--out", tmp_path)
         assert "gene0001" in (tmp_path / written).read_text()
     assert pd.read_csv(tmp_path / "genes.tsv", sep="\t")["gene"][0].startswith("gene")
-
-
-def test_the_example_runs_on_real_cohorts(tmp_path):
-    shared()
-    best = anvar.run(tmp_path, is_full=False)
-    assert best["simulated"].map(lambda name: name.startswith("gene")).all(axis=None)
-    for name in ("prostate", "stem-cells"):
-        assert pd.read_csv(tmp_path / name / "network" / "tests.tsv", sep="\t")["holds"].any()

@@ -1,12 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import pybiomark as pb
-from pybiomark.cli.app import app
 from pybiomark.evaluation.survival import compare_survival
-from tests.support import simulate
+from tests.support import invoke, simulate
 
 
 @pytest.fixture
@@ -44,6 +42,6 @@ def test_a_difference_between_cohorts_is_not_put_down_to_the_classes(adata):
 def test_the_command_writes_a_report(adata, tmp_path):
     adata.write_h5ad(tmp_path / "data.h5ad")
     arguments = [tmp_path / "data.h5ad", "--time", "months", "--event", "status", "--out", tmp_path]
-    done = CliRunner().invoke(app, ["survival", *map(str, arguments), "--label", "class"])
-    assert "Survival differs between classes" in done.stdout
+    printed = invoke("survival", *arguments, "--label", "class")
+    assert "Survival differs between classes" in printed
     assert "Kaplan-Meier" in (tmp_path / "report.html").read_text()

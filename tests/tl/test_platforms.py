@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError
-from pybiomark.cli.app import app
-from tests.support import simulate
+from tests.support import invoke, simulate
 
 QUICK = {"new_scale": "counts", "n_genes": 4, "selector": "f_test", "n_random": 5, "n_jobs": 1}
 
@@ -69,11 +67,11 @@ def test_other_identifiers_or_classes_are_refused(platforms):
 
 
 def test_the_command_saves_a_panel_for_each_platform(platforms, tmp_path):
-    files = [str(tmp_path / name) for name in ("arrays.h5ad", "counts.h5ad")]
+    files = [tmp_path / name for name in ("arrays.h5ad", "counts.h5ad")]
     for data, file in zip(platforms, files, strict=True):
         data.write_h5ad(file)
     options = "--label class --selector f_test --genes 4 --new-scale counts --out"
-    done = CliRunner().invoke(app, ["cross-platform", *files, *options.split(), str(tmp_path)])
-    assert "50 untouched samples" in done.stdout
+    printed = invoke("cross-platform", *files, *options.split(), tmp_path)
+    assert "50 untouched samples" in printed
     scales = [pb.Panel.load(tmp_path / f).scale for f in ("reference_panel.json", "panel.json")]
     assert scales == ["log", "counts"]

@@ -1,12 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError, PybiomarkWarning
-from pybiomark.cli.app import app
-from tests.support import simulate
+from tests.support import invoke, simulate
 
 QUICK = {"n_genes": 6, "selector": "clanc", "n_random": 20, "n_jobs": 1}
 
@@ -99,8 +97,7 @@ def test_impossible_plans_are_refused(adata, options, message):
 def test_the_command_saves_a_panel_and_a_report(adata, tmp_path):
     adata.write_h5ad(tmp_path / "data.h5ad")
     options = "--calls class --cohort study --final small --selector clanc --genes 6 --no-refit"
-    paths = [str(tmp_path / "data.h5ad"), "--out", str(tmp_path)]
-    done = CliRunner().invoke(app, ["shrink", *paths, *options.split()])
-    assert "36 untouched samples" in done.stdout
+    printed = invoke("shrink", tmp_path / "data.h5ad", "--out", tmp_path, *options.split())
+    assert "36 untouched samples" in printed
     assert sorted(pb.Panel.load(tmp_path).genes) == adata.var_names[:6].tolist()
     assert "Not validation" in (tmp_path / "report.html").read_text()

@@ -6,10 +6,8 @@ import os
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import httpx
 import pandas as pd
@@ -18,6 +16,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 
 import pybiomark as pb
+from benchmarks.processes import PYBIOMARK
 from pybiomark.web import scoring
 from pybiomark.web.app import create_app
 from tests.support import needs, simulate
@@ -46,9 +45,9 @@ def address(panel, tmp_path_factory, uploads):
     linear.X = 2**linear.X
     panel.save(folder / "two & more.json")
     pb.tl.fit_panel(linear, "class", n_genes=5).save(folder / "three" / "panel.json")
-    program = Path(sys.executable).with_name("pybiomark")
+    panels = ["three/panel.json", "two & more.json"]
     with subprocess.Popen(
-        [program, "serve", "three/panel.json", "two & more.json", "--port", "0", "--max-mb", "1"],
+        [PYBIOMARK, "serve", *panels, "--port", "0", "--max-mb", "1"],
         cwd=folder,
         env=os.environ | {"TMPDIR": str(uploads)},
         stderr=subprocess.PIPE,
