@@ -10,7 +10,7 @@ from benchmarks.peers import rscript
 from benchmarks.timing import Row, best_seconds, show
 from pybiomark._core.arrays import Floats
 from pybiomark._r.combat import combat
-from pybiomark._r.limma import moderated_f
+from pybiomark._r.limma import moderated_test
 from pybiomark._r.rma import rma
 
 N_GENES, N_SAMPLES, PROBES_PER_SET = 20_000, 800, 10
@@ -66,15 +66,17 @@ def _row(name: str, code: str, work: Callable[[Floats], Floats], x: Floats, repe
     )
 
 
+def _limma_f(x: Floats) -> Floats:
+    return moderated_test(x, np.eye(2)[np.arange(len(x)) % 2], np.array([[-1.0], [1.0]])).f
+
+
 def run() -> list[Row]:
     rng = np.random.default_rng(0)
     x = rng.normal(size=(N_SAMPLES, N_GENES)) + rng.uniform(4, 12, N_GENES)
     samples, probeset = np.arange(N_SAMPLES), np.arange(N_GENES) // PROBES_PER_SET
-    # RMA's time goes array by array, and is 40 s a side for all; a quarter of them is timed.
-    quarter = x[: N_SAMPLES // 4]
-    intensities = 2**quarter + rng.normal(100, 10, quarter.shape)
+    intensities = 2**x + rng.normal(100, 10, x.shape)
     return [
-        _row("limma", _LIMMA, lambda x: moderated_f(x, samples[: len(x)] % 2).f, x, 5),
+        _row("limma", _LIMMA, _limma_f, x, 5),
         _row("ComBat", _COMBAT, lambda x: combat(x, samples[: len(x)] % 4), x, 2),
         _row("RMA", _RMA, lambda x: rma(x, probeset), intensities, 1),
     ]

@@ -1,6 +1,7 @@
 """Every analysis through Python, the command line and R, on simulated data of several shapes.
 
     python -m benchmarks.features [--shape NAME]... [--feature NAME]... [--interface NAME]...
+        [--limit SECONDS]
 
 Python and R are timed from loaded data to the result. A command is timed whole, with its report.
 """
@@ -92,7 +93,9 @@ def simulated(shape: str) -> AnnData:
     columns = np.arange(n_genes)
     var = {"gene": [f"G{column // 10}" for column in columns], "position": 100 * columns + 1}
     return AnnData(
-        sparse.csr_matrix(rng.poisson(2.0 ** (x - 11)).astype(float)) if shape == "sparse" else x,
+        sparse.csr_matrix(rng.poisson(3.0 ** np.minimum(x - 9.5, 5)).astype(float))
+        if shape == "sparse"
+        else x,
         obs=pd.DataFrame(obs, index=[f"s{row}" for row in rows]),
         var=pd.DataFrame(var, index=[f"g{column}" for column in columns]),
     )
@@ -111,22 +114,21 @@ def write_inputs(shape: str, folder: Path, suffixes: list[str], with_betas: bool
             pb.write(adata, folder / f"betas{suffix}")
 
 
-def measured(feature: str, interface: str, folder: Path) -> Cost:
+def measured(feature: str, interface: str, folder: Path, limit: float) -> Cost:
     options, typed = FEATURES[feature]
     data = "betas" if feature == "methylation" else "values"
     if interface == "command":
         words = typed or " ".join(f"--{k.replace('_', '-')} {v}" for k, v in options.items())
         first = [feature.replace("_", "-"), *(["panel.json"] if feature == "validate" else [])]
-        return cost_of(
-            PYBIOMARK, *first, f"{data}.h5ad", *words.split(), "--out", "out", cwd=folder
-        )
+        command = [PYBIOMARK, *first, f"{data}.h5ad", *words.split(), "--out", "out"]
+        return cost_of(*command, cwd=folder, limit=limit)
     if interface == "python":
         program = [sys.executable, "-c", PYTHON, feature, f"{data}.h5ad"]
     else:
         (folder / "timed.R").write_text(R)
         program = ["Rscript", "timed.R", feature, f"{data}.rds"]
-    cost = cost_of(*program, json.dumps(options), cwd=folder, **_r_environment(folder))
-    return cost._replace(seconds=float(cost.printed))
+    cost = cost_of(*program, json.dumps(options), cwd=folder, limit=limit, **_r_environment(folder))
+    return cost if cost.is_stopped else cost._replace(seconds=float(cost.printed))
 
 
 def _r_environment(folder: Path) -> dict[str, str]:
@@ -134,7 +136,9 @@ def _r_environment(folder: Path) -> dict[str, str]:
     return {"R_LIBS": libraries, "RETICULATE_PYTHON": sys.executable}
 
 
-def rows(shapes: list[str], features: list[str], interfaces: list[str]) -> Iterator[list[str]]:
+def rows(
+    shapes: list[str], features: list[str], interfaces: list[str], limit: float
+) -> Iterator[list[str]]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if "r" in interfaces:
@@ -146,8 +150,11 @@ def rows(shapes: list[str], features: list[str], interfaces: list[str]) -> Itera
             n_samples, n_genes, _ = SHAPES[shape]
             bound = 3 * 8 * n_samples * n_genes / 2**20 + 500
             for feature in features:
-                costs = [measured(feature, interface, folder) for interface in interfaces]
-                cells = [f"{cost.seconds:.3g} s, {cost.megabytes:,.0f} MB" for cost in costs]
+                costs = [measured(feature, interface, folder, limit) for interface in interfaces]
+                cells = [
+                    f"{'over ' * cost.is_stopped}{cost.seconds:.3g} s, {cost.megabytes:,.0f} MB"
+                    for cost in costs
+                ]
                 yield [feature, shape, *cells, f"{bound:,.0f} MB"]
 
 
@@ -157,8 +164,9 @@ if __name__ == "__main__":
     choices = {"shape": [*SHAPES], "feature": [*FEATURES], "interface": ["python", "command", "r"]}
     for name, known in choices.items():
         parser.add_argument(f"--{name}", action="append", choices=known)
+    parser.add_argument("--limit", type=float, default=600, help="Stop a run after these seconds.")
     asked = [getattr(parser.parse_args(), name) or known for name, known in choices.items()]
     header = ["Analysis", "Data", *asked[2], "Memory bound"]
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
-    for cells in rows(*asked):
+    for cells in rows(*asked, parser.parse_args().limit):
         print(f"| {' | '.join(cells)} |", flush=True)

@@ -11,7 +11,10 @@ PYBIOMARK = Path(sys.executable).with_name("pybiomark")
 _LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True)
+try:
+    subprocess.run(sys.argv[2:], check=True, timeout=float(sys.argv[1]))
+except subprocess.TimeoutExpired:
+    pass
 print("", time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
@@ -20,12 +23,15 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     printed: str
+    is_stopped: bool
 
 
-def cost_of(*arguments: object, cwd: Path | None = None, **environment: str) -> Cost:
-    """Run a program to its end. Memory is its peak resident size."""
+def cost_of(
+    *arguments: object, cwd: Path | None = None, limit: float = 3600, **environment: str
+) -> Cost:
+    """Run a program to its end, or for `limit` seconds. Memory is its peak resident size."""
     done = subprocess.run(
-        [sys.executable, "-c", _LAUNCHER, *map(str, arguments)],
+        [sys.executable, "-c", _LAUNCHER, *map(str, (limit, *arguments))],
         capture_output=True,
         text=True,
         cwd=cwd,
@@ -35,4 +41,4 @@ def cost_of(*arguments: object, cwd: Path | None = None, **environment: str) -> 
     if done.returncode:
         raise RuntimeError(f"{arguments} failed:\n{done.stderr}")
     printed, seconds, kilobytes = done.stdout.rsplit(" ", 2)
-    return Cost(float(seconds), int(kilobytes) / 1024, printed)
+    return Cost(float(seconds), int(kilobytes) / 1024, printed, float(seconds) >= limit)

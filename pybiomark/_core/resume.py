@@ -82,7 +82,8 @@ class Ledger:
 
     @cached_property
     def _digest(self) -> str:
-        return str(joblib.hash((_code(), self._work)))
+        # Processors have instructions for SHA-1, and none for joblib's default.
+        return str(joblib.hash((_code(), self._work), "sha1"))
 
     def _name(self, index: int) -> str:
         return f"{joblib.hash((self._digest, index, self._units[index]))}{_SUFFIX}"

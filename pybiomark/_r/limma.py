@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from pybiomark._core.arrays import Floats, Ints
-from pybiomark._core.design import indicators
 from pybiomark._r.bridge import call
 
 
@@ -74,11 +71,10 @@ def moderated_test(
     )
 
 
-def moderated_f(x: Floats, y: Ints) -> LimmaFit:
-    """The moderated F test that all classes have one mean: see `f`, `f_p` and `f_p_adjusted`."""
-    design = indicators(y)
-    means = np.eye(design.shape[1])
-    return moderated_test(x, design, means[:, 1:] - means[:, :1])
+def squeezed_variances(variances: Floats, df: Floats) -> tuple[Floats, float]:
+    """`squeezeVar`: the posterior variances, and the prior's degrees of freedom."""
+    squeezed = call("limma_squeeze", variances=variances, df=df)
+    return squeezed["variances"], squeezed["prior_df"]
 
 
 def normalise_between_arrays(x: Floats, method: str) -> Floats:

@@ -51,6 +51,8 @@ class Agreement:
     """The model that the tests leave standing."""
     mixture: ConcordanceMixture
     """Its fit; the partial model's if the cohorts are discordant."""
+    z: Floats
+    """Genes by the two cohorts."""
     ratio_discordant: float
     """The partial model's log-likelihood less the discordant model's."""
     p_discordant: float
@@ -102,7 +104,14 @@ def assess_agreement(
         model = "concordant" if p_concordant > alpha else "partial"
     mixture = ConcordanceMixture.fit(z, "concordant" if model == "concordant" else "partial")
     return Agreement(
-        model, mixture, ratio_discordant, p_discordant, p_shuffled, ratio_concordant, p_concordant
+        model,
+        mixture,
+        z,
+        ratio_discordant,
+        p_discordant,
+        p_shuffled,
+        ratio_concordant,
+        p_concordant,
     )
 
 

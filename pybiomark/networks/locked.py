@@ -6,7 +6,7 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from pybiomark._core.arrays import Floats
+from pybiomark._core.arrays import Floats, Ints
 from pybiomark._core.locked import FloatMatrix, FloatVector, IntVector, require
 from pybiomark.classification.locked.base import LockedClassifier, softmax
 
@@ -66,9 +66,10 @@ class LockedNetwork(LockedClassifier):
         """Each gene's mean given all the other genes of its sample, with the class unknown."""
         z = self._standardised(x)
         residuals = self._residuals(z)
-        pulls, precisions = residuals / self.variances, 1 / self.variances
-        np.subtract.at(pulls.T, self.parents, (self.slopes * pulls[..., self.children]).T)
-        np.add.at(precisions.T, self.parents, (self.slopes**2 * precisions[:, self.children]).T)
+        pulls = np.ascontiguousarray(residuals / self.variances)
+        precisions = np.ascontiguousarray(1 / self.variances)
+        _add_at(pulls, self.parents, -self.slopes * pulls[..., self.children])
+        _add_at(precisions, self.parents, self.slopes**2 * precisions[:, self.children])
         # Integrating a gene out of the density keeps its own value from voting on the class.
         without = self._log_densities(residuals)[..., None]
         without = without + 0.5 * (pulls**2 / precisions - np.log(precisions))
@@ -82,7 +83,7 @@ class LockedNetwork(LockedClassifier):
     def _residuals(self, z: Floats) -> Floats:
         """Samples by classes by genes."""
         residuals = np.ascontiguousarray(z[:, None, :] - self.intercepts)
-        np.subtract.at(residuals.T, self.children, (self.slopes * z[:, None, self.parents]).T)
+        _add_at(residuals, self.children, -self.slopes * z[:, None, self.parents])
         return residuals
 
     def _log_densities(self, residuals: Floats) -> Floats:
@@ -90,3 +91,9 @@ class LockedNetwork(LockedClassifier):
         # What all classes share is dropped, lest a wild value there drown out the other genes.
         shared = terms.min(axis=1, keepdims=True)
         return -0.5 * (terms - shared).sum(axis=2)
+
+
+def _add_at(by_gene: Floats, genes: Ints, by_link: Floats) -> None:
+    """As `np.add.at` on the last axis, which is only quick in one dimension."""
+    starts = np.arange(0, by_gene.size, by_gene.shape[-1])[:, None]
+    np.add.at(by_gene.reshape(-1), (starts + genes).ravel(), by_link.ravel())

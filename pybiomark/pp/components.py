@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import eigh
 
 from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
@@ -33,7 +34,8 @@ def principal_components(x: Floats, n_genes: int | None = 500) -> pd.DataFrame:
     centred = _centred(x[:, np.argsort(-squares, kind="stable")[:n_genes]])
     is_tall = len(centred) > centred.shape[1]
     products = centred.T @ centred if is_tall else centred @ centred.T
-    variances, axes = (part[..., :-3:-1] for part in np.linalg.eigh(products))
+    best = len(products) - 2, len(products) - 1
+    variances, axes = (part[..., ::-1] for part in eigh(products, subset_by_index=best))
     variances = np.maximum(variances, 0)
     scores = centred @ axes if is_tall else axes * np.sqrt(variances)
     # A component's sign is arbitrary; fixing it keeps plots alike from one machine to the next.

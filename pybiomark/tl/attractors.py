@@ -66,7 +66,8 @@ def attract(
     correlation = share(correlation, "correlation")
     data = SetStudy.of(adata, label, translated(gene_sets, mapping), identifiers, layer, scale)
     pathways = gsea_anova(data.f, data.sets, min_size, one_sided)
-    is_flat = (data.limma_p > flat_p) | (data.limma_p == 1)
+    limma_p = data.anova.moderated_p()
+    is_flat = (limma_p > flat_p) | (limma_p == 1)
     n_flat = data.sets.matrix @ (is_flat & ~np.isnan(data.f))
     pathways["flat"] = n_flat[data.sets.sets.get_indexer(pathways.index)]
     if n_pathways is None:
@@ -112,7 +113,7 @@ def attract(
         profiles=_profiles(data, keys, found),
         overlap=overlaps(data.sets, chosen),
         genes=pd.DataFrame(
-            {"f": data.f, "p_adjusted": data.limma_p, "flat": is_flat}, index=genes.rename("gene")
+            {"f": data.f, "p_adjusted": limma_p, "flat": is_flat}, index=genes.rename("gene")
         ),
         enrichment=None
         if terms is None

@@ -20,7 +20,6 @@ from pybiomark.networks.agreement import (
     can_contrast,
     case_classes,
     combined,
-    z_scores,
 )
 from pybiomark.networks.mixture import STATES
 from pybiomark.report.parts import Section, Table
@@ -130,16 +129,19 @@ def concordance(
     evidence: dict[str, list[tuple[Floats, Floats]]] = {}
     seeds = spawn_seeds(random_state, len(comparisons)).tolist()
     for key, seed in progress(zip(comparisons, seeds, strict=True), len(seeds), "Comparisons"):
-        parts = [_part(study, samples, key[0], name, varies) for name in key[1:]]
         found = assess_agreement(
-            parts, n_bootstrap=n_bootstrap, alpha=alpha, seed=seed, n_jobs=n_jobs
+            [_part(study, samples, key[0], name, varies) for name in key[1:]],
+            n_bootstrap=n_bootstrap,
+            alpha=alpha,
+            seed=seed,
+            n_jobs=n_jobs,
         )
         names = dict(zip(("class", "first", "second"), key, strict=True))
-        tests.append(names | {k: v for k, v in vars(found).items() if k != "mixture"})
+        tests.append(names | {k: v for k, v in vars(found).items() if k not in ("mixture", "z")})
         components += [names | row for row in _components(found)]
         if found.model != "discordant":
-            z = np.column_stack([z_scores(*part) for part in parts])
-            evidence.setdefault(key[0], []).append((found.mixture.log_odds(z), z.mean(axis=1)))
+            odds = found.mixture.log_odds(found.z)
+            evidence.setdefault(key[0], []).append((odds, found.z.mean(axis=1)))
     return Concordance(
         adata=adata,
         tests=pd.DataFrame(tests),

@@ -113,8 +113,9 @@ def pathway_rivals(
     background = Membership.of(gene_sets, distinct_genes(names, data.identifiers))
     background = background.at_least(min(min_size, int(background.sizes.max())))
     lists = [enrichment_of(np.arange(1), background).head(0).assign(cutoff=0.0)]
+    limma_p = data.anova.moderated_p()
     for cutoff in as_list(cutoffs):
-        genes = distinct_genes(names[data.limma_p < cutoff], data.identifiers)
+        genes = distinct_genes(names[limma_p < cutoff], data.identifiers)
         if len(genes):
             table = enrichment_of(background.genes.get_indexer(genes), background, "ease")
             lists.append(table.assign(cutoff=cutoff))

@@ -1,7 +1,6 @@
 """A study and gene sets, matched to each other."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,8 +11,7 @@ from pybiomark._core.arrays import Floats
 from pybiomark._core.errors import InputError
 from pybiomark._core.identifiers import one_a_row
 from pybiomark._core.messages import counted, listed
-from pybiomark._r.limma import moderated_f
-from pybiomark.pathways.anova import f_statistics
+from pybiomark.pathways.anova import Anova
 from pybiomark.pathways.identifiers import GeneSets, gene_column
 from pybiomark.pathways.membership import Membership
 from pybiomark.resampling.samples import Samples
@@ -27,8 +25,8 @@ class SetStudy:
     study: Study
     samples: Samples
     """Missing values are at their gene's mean."""
-    gappy: Floats
-    """The same values, with their gaps."""
+    anova: Anova
+    """Of the known values."""
     identifiers: pd.Series | None
     sets: Membership
     f: Floats
@@ -54,18 +52,10 @@ class SetStudy:
         sets = Membership.of(
             gene_sets, samples.genes, None if column is None else one_a_row(column)
         )
-        f = f_statistics(gappy, samples.labels)
-        if len(unusable := samples.genes[np.isnan(f)]):
+        anova = Anova.of(gappy, samples.labels)
+        if len(unusable := samples.genes[np.isnan(anova.f)]):
             study.remark(
                 f"The tests of sets leave out {counted(len(unusable), 'gene')} whose F is zero or "
                 f"undefined, as for a constant gene: {listed(unusable)}."
             )
-        return cls(study, samples, gappy, column, sets, f)
-
-    @cached_property
-    def limma_p(self) -> Floats:
-        """Each gene's adjusted p-value in limma's moderated F test; 1 if it is constant."""
-        varies, p = np.ptp(self.samples.x, axis=0) > 0, np.ones(len(self.f))
-        x = self.gappy if varies.all() else self.gappy[:, varies]
-        p[varies] = np.nan_to_num(moderated_f(x, self.samples.labels).f_p_adjusted, nan=1)
-        return p
+        return cls(study, samples, anova, column, sets, anova.f)

@@ -6,6 +6,12 @@ limma_normalise <- function(values, method) {
   limma::normalizeBetweenArrays(values, method = method)
 }
 
+limma_squeeze <- function(variances, df) {
+  need_package("limma")
+  squeezed <- limma::squeezeVar(variances, df)
+  list(variances = squeezed$var.post, prior_df = scalar(squeezed$df.prior))
+}
+
 # Counts with their library sizes. `filter` drops genes too low to test under `design`.
 limma_counts <- function(counts, design, tmm, filter) {
   need_package("edgeR")

@@ -1,14 +1,13 @@
 import os
 import signal
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
 
 import pybiomark as pb
+from benchmarks.processes import PYBIOMARK
 from pybiomark._core import resume
 from pybiomark._core.parallel import run_jobs
 from tests.support import command, simulate
@@ -73,9 +72,8 @@ def arguments(tmp_path):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_command_resumes_to_the_same_panel(tmp_path, arguments, how):
     env = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    program = Path(sys.executable).with_name("pybiomark")
     with subprocess.Popen(
-        [program, *arguments],
+        [PYBIOMARK, *arguments],
         env=env,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
@@ -121,9 +119,9 @@ def test_a_cluster_gives_the_same_panel_even_if_a_worker_is_killed(tmp_path, arg
         def done_so_far():
             return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
 
-        start, program = done_so_far(), Path(sys.executable).with_name("pybiomark")
+        start = done_so_far()
         with subprocess.Popen(
-            [program, *arguments, "--scheduler", cluster.scheduler_address]
+            [PYBIOMARK, *arguments, "--scheduler", cluster.scheduler_address]
         ) as run:
             while run.poll() is None and done_so_far() < start + 20:
                 time.sleep(0.02)

@@ -7,7 +7,8 @@ from anndata import AnnData
 import pybiomark as pb
 from pybiomark._core.errors import InputError, PybiomarkWarning
 from pybiomark._core.history import history, record_step, steps_of
-from pybiomark._r.limma import moderated_f
+from pybiomark._r.limma import squeezed_variances
+from pybiomark.pathways.anova import Anova
 from pybiomark.pl.differential import volcano
 from pybiomark.pp.normalising import normalise
 from pybiomark.pp.summarising import voom
@@ -77,7 +78,9 @@ def test_moderated_t_and_f_equal_limma(leukaemia):
     assert_equal_to_r(table_of(result), theirs["first"])
     assert_equal_to_r(adata.varm["differential"], theirs["overall"])
     assert result.genes["p"].is_monotonic_increasing
-    assert_equal_to_r(moderated_f(adata.X, theirs["kind"]).f, theirs["overall"][:, 1])
+    anova = Anova.of(adata.X, np.unique(theirs["kind"], return_inverse=True)[1])
+    variances = squeezed_variances(anova.within, anova.df_within)[0]
+    assert_equal_to_r(anova.between / variances, theirs["overall"][:, 1])
 
 
 @pytest.mark.parametrize(

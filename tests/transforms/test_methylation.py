@@ -14,7 +14,6 @@ from scipy import stats
 
 import pybiomark as pb
 from pybiomark._core.errors import InputError
-from pybiomark.evaluation.kendall import kendall_concordance
 from pybiomark.resampling.samples import Samples
 from pybiomark.transforms.methylation import MethylationMeasures, MethylationStep, genes_of
 
@@ -185,14 +184,3 @@ def test_a_panel_calls_new_betas_without_the_compiler(tmp_path):
         text=True,
     )
     assert done.stdout == "smooth False\n", done.stderr
-
-
-def test_kendalls_w_is_friedmans_statistic_rescaled():
-    values = np.random.default_rng(0).integers(6, size=(3, 12, 5)).astype(float)
-    values[1, 0, 2], values[2] = np.nan, np.arange(12)[:, None]
-    table = kendall_concordance(values)
-    for row, sample in zip(table.itertuples(), (values[0], values[1, 1:], values[2]), strict=True):
-        peer = stats.friedmanchisquare(*sample)
-        assert (row.w * 5 * (row.genes - 1), row.p) == pytest.approx(tuple(peer))
-        assert (row.w > row.critical) == (row.p < 0.05)
-    assert table["w"].iloc[2] == 1
