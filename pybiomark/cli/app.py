@@ -1,5 +1,7 @@
 """The `pybiomark` command."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -42,6 +44,9 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 def main() -> None:
     """Run the command line. A problem that the user can mend ends in one message and status 1."""
     warnings.showwarning = _show_warning
+    # The collector's searches through imported libraries, on the way and at the end, take a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except PybiomarkError as error:
