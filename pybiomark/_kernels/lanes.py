@@ -136,6 +136,19 @@ def total(builder: Any, lanes: Any) -> Any:
     return fold(builder, builder.fadd, lanes)
 
 
+@operation(types.UniTuple(types.float32, 4))
+def totals(builder: Any, *four: Any) -> Any:
+    """The `total` of each of four vectors, in half the steps."""
+
+    def paired(left: Any, right: Any) -> Any:
+        sides = ([0, 2, 8, 10, 4, 6, 12, 14], [1, 3, 9, 11, 5, 7, 13, 15])
+        return builder.fadd(*(shuffle(builder, left, right, side) for side in sides))
+
+    halves = paired(paired(*four[:2]), paired(*four[2:]))
+    sums = builder.fadd(halves, shuffle(builder, halves, halves, [4, 5, 6, 7, 0, 1, 2, 3]))
+    return cgutils.pack_array(builder, [builder.extract_element(sums, INDEX(k)) for k in range(4)])
+
+
 def _filler(dtype: Any) -> Any:
     def fill(_: Any, value: Any) -> Typed:
         return Lanes(dtype)(dtype), lambda _, builder, __, v: repeat(builder, v[0])

@@ -5,15 +5,16 @@ Several fits that differ in their samples' weights go together, so that each gen
 for all of them. Sums over samples are in float32, and rows are padded with zeros to whole vectors.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pybiomark._core.arrays import Bools, Floats, Ints
 from pybiomark._kernels.jit import inlined, kernel, lean_kernel
-from pybiomark._kernels.lanes import LANES, floats, load, multiply_add, store, total
+from pybiomark._kernels.lanes import LANES, floats, load, multiply_add, store, total, totals
 
 ROWS_AT_ONCE = 4
+_GENES_AT_ONCE = 16
 _LEAST_CURVATURE = 1e-6
 _MOST_STEPS = 200
 _MOST_SWEEPS = 1000
@@ -59,27 +60,49 @@ class _Step(NamedTuple):
     """The weighted mean change in each sample's scores: as each class last saw it, then now."""
 
 
+@inlined
+def _add_products(values: Any, slopes: Any, sums: Any) -> Any:
+    return (
+        multiply_add(values, slopes[0], sums[0]),
+        multiply_add(values, slopes[1], sums[1]),
+        multiply_add(values, slopes[2], sums[2]),
+        multiply_add(values, slopes[3], sums[3]),
+    )
+
+
+@inlined
+def _store_pulls(pulls: Floats, row: int, place: int, sums: Any) -> None:
+    for k, pull in enumerate(totals(*sums)):
+        pulls[np.uint64(row + k), np.uint64(place)] = abs(pull)
+
+
 @lean_kernel
 def measure_pulls(fits: Fits, is_stale: Bools) -> None:
     """Bring `pulls` up to date with `slopes`, for the fits that are flagged."""
-    genes, slopes, pulls = fits.genes, fits.slopes, fits.pulls
-    n, n_rows = genes.shape[1], len(fits.targets)
-    for start in range(0, len(fits.columns), 32):
+    genes, slopes, columns = fits.genes, fits.slopes, fits.columns
+    n, n_rows, last = genes.shape[1], len(fits.targets), len(columns) - 1
+    for start in range(0, len(columns), _GENES_AT_ONCE):
         for row in range(0, len(slopes), ROWS_AT_ONCE):
             is_needed = False
             for fit in range(row // n_rows, min(len(is_stale), (row + 3) // n_rows + 1)):
                 is_needed |= is_stale[fit]
-            for place in range(start, min(start + 32, len(fits.columns)) if is_needed else 0):
-                gene, at = fits.columns[place] * n, row * n
-                a = b = c = d = floats(0)
+            for place in range(start, min(start + _GENES_AT_ONCE, last + 1) * is_needed, 2):
+                # The sums of two genes with four rows stay in registers while the samples go by.
+                other, zero = min(place + 1, last), floats(0)
+                one_gene, other_gene = columns[place] * n, columns[other] * n
+                one_sums = other_sums = zero, zero, zero, zero
                 for i in range(0, n, LANES):
-                    values = load(genes, gene + i)
-                    a = multiply_add(values, load(slopes, at + i), a)
-                    b = multiply_add(values, load(slopes, at + n + i), b)
-                    c = multiply_add(values, load(slopes, at + 2 * n + i), c)
-                    d = multiply_add(values, load(slopes, at + 3 * n + i), d)
-                pulls[row, place], pulls[row + 1, place] = abs(total(a)), abs(total(b))
-                pulls[row + 2, place], pulls[row + 3, place] = abs(total(c)), abs(total(d))
+                    at = row * n + i
+                    four = (
+                        load(slopes, at),
+                        load(slopes, at + n),
+                        load(slopes, at + 2 * n),
+                        load(slopes, at + 3 * n),
+                    )
+                    one_sums = _add_products(load(genes, one_gene + i), four, one_sums)
+                    other_sums = _add_products(load(genes, other_gene + i), four, other_sums)
+                _store_pulls(fits.pulls, row, place, one_sums)
+                _store_pulls(fits.pulls, row, other, other_sums)
 
 
 @inlined

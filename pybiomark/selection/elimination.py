@@ -132,7 +132,7 @@ def passing_steps(curves: pd.DataFrame, max_error: float) -> int:
 class _Logistic:
     """Fits on any columns of one training set, which is standardised once."""
 
-    copies = 1.4
+    copies = 1.6
 
     def __init__(self, x: Floats, y: Ints, new: Floats, settings: Eliminator) -> None:
         self.genes, self.y, self.new, self.settings = StandardGenes.of(x), y, new, settings
