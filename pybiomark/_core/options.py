@@ -56,7 +56,8 @@ def as_list(given: Any) -> list[Any]:
     """None, one thing or several, as a list. A text, a table and an estimator are each one."""
     if given is None:
         return []
-    is_one = isinstance(given, str) or hasattr(given, "columns") or hasattr(given, "fit")
+    # Asked of the type, since a Series also answers to its labels, and fit is a gene.
+    is_one = isinstance(given, str) or any(hasattr(type(given), n) for n in ("columns", "fit"))
     if isinstance(given, Iterable) and not is_one:
         return given.ravel().tolist() if isinstance(given, np.ndarray) else list(given)
     return [given]
