@@ -135,10 +135,8 @@ def z_products(labellings: Bools, kept: Floats, x: Floats) -> Floats:
     A t statistic follows from the gene's correlation with the labels, which matrix products give
     for many at once. Its z-score is read off a fine table.
     """
-    signs, products = (
-        standardised(labellings.T.astype(np.float64)).T / len(x),
-        np.zeros(len(labellings)),
-    )
+    signs = standardised(labellings.T.astype(np.float64)).T / len(x)
+    products = np.zeros(len(labellings))
     table = _z_by_correlation(len(x) - 2)
     for block in column_blocks(x):
         r = signs @ standardised(x[:, block])

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import chdtrc, fdtrc, stdtr
 
 from pybiomark._core.arrays import Floats, Ints
+from pybiomark._core.design import indicators
 from pybiomark._core.errors import InputError
 from pybiomark._core.moments import ClassMoments
 from pybiomark._core.multiple_testing import benjamini_hochberg
@@ -30,7 +31,7 @@ class Anova:
         between, within = moments.between, moments.within
         df_between, df_within = np.outer([y.max(), moments.residual_df], np.ones(len(within)))
         if len(gappy := np.flatnonzero(np.isnan(within))):
-            values, members = x[:, gappy], np.eye(y.max() + 1)[:, y]
+            values, members = x[:, gappy], indicators(y).T
             counts = members @ ~np.isnan(values)
             values = values - np.nanmin(values, axis=0)
             means = members @ np.nan_to_num(values) / np.maximum(counts, 1)

@@ -68,12 +68,6 @@ class StumpSelector(CrossValidatingSelector):
         self.errors_ = errors.round(12)
         order = best_first(-self.errors_, ClassMoments.of(x, y).f)
         if self.n_genes is None:
-            order = order[
-                : max(
-                    1,
-                    np.count_nonzero(
-                        self.errors_ < share(self.max_error, "max_error", allow_zero=True)
-                    ),
-                )
-            ]
+            max_error = share(self.max_error, "max_error", allow_zero=True)
+            order = order[: max(1, np.count_nonzero(self.errors_ < max_error))]
         return 1 - self.errors_, order
